@@ -1,0 +1,205 @@
+//! Expressions and clauses.
+
+use super::{Builtin, FunctionId, GameId, GlobalId, Name};
+use crate::diagnostic::Span;
+
+/// A local variable's place in the frame of its function, game or statement. No two variables of
+/// one frame share a slot.
+pub type Slot = usize;
+
+#[derive(Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum ExprKind {
+    Number(i64),
+    Inf,
+    Bool(bool),
+    /// A text in quotes, or a bare choice word.
+    Text(Name),
+    Local(Slot),
+    Global(GlobalId),
+    /// A definition's own name inside it, which a later definition does not change.
+    Function(FunctionId),
+    Game(GameId),
+    List(Vec<Expr>),
+    /// The set of a list's items: of a `List`, a `Comprehension` or a `Range`.
+    Set(Box<Expr>),
+    Comprehension {
+        item: Box<Expr>,
+        clauses: Vec<Clause>,
+    },
+    Range {
+        from: Box<Expr>,
+        to: Box<Expr>,
+        inclusive: bool,
+        step: Option<Box<Expr>>,
+    },
+    Negate(Box<Expr>),
+    Not(Box<Expr>),
+    And(Box<Expr>, Box<Expr>),
+    Or(Box<Expr>, Box<Expr>),
+    Binary(Binary, Box<Expr>, Box<Expr>),
+    /// `a < b <= c`. `ambiguous` is set on an `==` or `!=` that stands without brackets beside `and`
+    /// or `or`: it is the hint of the error that follows if the operands are truth values.
+    Compare {
+        first: Box<Expr>,
+        rest: Vec<(Comparison, Expr)>,
+        ambiguous: Option<Name>,
+    },
+    If {
+        test: Box<Expr>,
+        then: Box<Expr>,
+        otherwise: Box<Expr>,
+    },
+    /// The compound is a text.
+    As {
+        game: Box<Expr>,
+        compound: Box<Expr>,
+    },
+    Index {
+        of: Box<Expr>,
+        index: Box<Expr>,
+    },
+    Slice {
+        of: Box<Expr>,
+        from: Option<Box<Expr>>,
+        to: Option<Box<Expr>>,
+        inclusive: bool,
+    },
+    Field {
+        of: Box<Expr>,
+        name: Name,
+    },
+    /// Clauses in a call have become a `Comprehension`, the last argument; `h<=2` has become `h = 2`.
+    Call {
+        callee: Box<Expr>,
+        arguments: Vec<Argument>,
+    },
+    /// A call with clauses of a built-in that looks at each binding: `table`, `print` and the like.
+    Survey {
+        builtin: Builtin,
+        columns: Vec<Expr>,
+        clauses: Vec<Clause>,
+    },
+}
+
+#[derive(Debug)]
+pub struct Argument {
+    pub name: Option<Name>,
+    pub value: Expr,
+    /// With the name.
+    pub span: Span,
+}
+
+/// `for a in xs, b in ys` is two clauses, and so is a `with` of two patterns.
+#[derive(Debug)]
+pub enum Clause {
+    For(Pattern, Expr),
+    If(Expr),
+    With(Pattern, Expr),
+}
+
+#[derive(Clone, Debug)]
+pub enum Pattern {
+    Name(Slot, Name),
+    List(Vec<Pattern>, Span),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Binary {
+    Select,
+    Conjoin,
+    BitOr,
+    Xor,
+    BitAnd,
+    ShiftLeft,
+    ShiftRight,
+    Add,
+    Join,
+    Subtract,
+    KsSum,
+    Multiply,
+    Divide,
+    FloorDivide,
+    Remainder,
+    Power,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    In,
+    NotIn,
+}
+
+impl Binary {
+    pub fn symbol(self) -> &'static str {
+        ["v", "^", "|", "xor", "&", "<<", ">>", "+", "++", "-", "⊞", "*", "/", "//", "%", "**"][self as usize]
+    }
+}
+
+impl Comparison {
+    pub fn symbol(self) -> &'static str {
+        ["==", "!=", "<", "<=", ">", ">=", "in", "not in"][self as usize]
+    }
+}
+
+impl Pattern {
+    /// The variables that it binds, from left to right.
+    pub fn variables(&self) -> Vec<(Slot, Name)> {
+        match self {
+            Self::Name(slot, name) => vec![(*slot, name.clone())],
+            Self::List(items, _) => items.iter().flat_map(Self::variables).collect(),
+        }
+    }
+}
+
+impl Clause {
+    pub fn expr(&self) -> &Expr {
+        let (Self::For(_, expr) | Self::If(expr) | Self::With(_, expr)) = self;
+        expr
+    }
+}
+
+impl Expr {
+    /// Whether `test` holds for this expression or any inside it.
+    pub fn any(&self, test: &mut impl FnMut(&Expr) -> bool) -> bool {
+        test(self) || self.children().into_iter().any(|child| child.any(test))
+    }
+
+    pub fn children(&self) -> Vec<&Expr> {
+        use ExprKind::*;
+        match &self.kind {
+            Number(_) | Inf | Bool(_) | Text(_) | Local(_) | Global(_) | Function(_) | Game(_) => vec![],
+            List(items) => items.iter().collect(),
+            Set(of) | Negate(of) | Not(of) | Field { of, .. } => vec![of],
+            And(a, b)
+            | Or(a, b)
+            | Binary(_, a, b)
+            | As { game: a, compound: b }
+            | Index { of: a, index: b } => vec![a, b],
+            If { test, then, otherwise } => vec![test, then, otherwise],
+            Range { from, to, step, .. } => [&**from, to].into_iter().chain(step.as_deref()).collect(),
+            Slice { of, from, to, .. } => {
+                [&**of].into_iter().chain(from.as_deref()).chain(to.as_deref()).collect()
+            }
+            Compare { first, rest, .. } => {
+                [&**first].into_iter().chain(rest.iter().map(|(_, next)| next)).collect()
+            }
+            Call { callee, arguments } => {
+                [&**callee].into_iter().chain(arguments.iter().map(|a| &a.value)).collect()
+            }
+            Comprehension { item, clauses } => clauses.iter().map(Clause::expr).chain([&**item]).collect(),
+            Survey { columns, clauses, .. } => clauses.iter().map(Clause::expr).chain(columns).collect(),
+        }
+    }
+}

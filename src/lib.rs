@@ -1,0 +1,7 @@
+//! Kalmar: a language and solver for impartial combinatorial games.
+#![allow(dead_code)]
+
+mod diagnostic;
+mod ir;
+mod limits;
+mod theory;

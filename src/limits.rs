@@ -1,0 +1,203 @@
+//! Time, memory, the work budget, interruption and progress.
+//!
+//! Every loop that can run long calls [`Limits::tick`], and everything that allocates a lot at
+//! once calls [`Limits::reserve`] first. Memory is the resident size of the process, so that
+//! stacks and other threads count too.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use crate::diagnostic::{Cause, Fault, Result};
+
+/// A unit of work is about one step of the scalar evaluator; this many pass between looks at the clock.
+const POLL_INTERVAL: u64 = 1 << 12;
+/// Asking the system for the memory in use is slower than reading the clock.
+const MEMORY_INTERVAL: Duration = Duration::from_millis(2);
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
+const OUT_OF_BUDGET: &str = "the work budget is spent";
+
+/// Stops a running computation from another thread or a signal handler.
+#[derive(Clone, Debug, Default)]
+pub struct Interrupt(Arc<AtomicBool>);
+
+impl Interrupt {
+    /// Makes the computation stop within a moment, with [`Cause::Interrupted`].
+    pub fn raise(&self) {
+        self.0.store(true, Relaxed);
+    }
+}
+
+/// How far the running computation has come.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The time since the run started.
+    pub elapsed: Duration,
+    /// What is being counted, in the plural: `positions`, `bindings`.
+    pub unit: &'static str,
+    /// How many of them are finished.
+    pub done: u64,
+    /// How many there are, if that is known.
+    pub total: Option<u64>,
+}
+
+/// The time since some fixed moment.
+pub type Clock = Arc<dyn Fn() -> Duration + Send + Sync>;
+pub type Watcher = Arc<dyn Fn(Progress) + Send + Sync>;
+
+#[derive(Clone)]
+pub struct Limits {
+    pub timeout: Option<Duration>,
+    pub max_memory: Option<u64>,
+    pub interrupt: Interrupt,
+    pub clock: Clock,
+    pub watcher: Option<Watcher>,
+    /// What the watcher is told next; whoever does the work keeps it up to date.
+    pub progress: Progress,
+    work: u64,
+    next_poll: u64,
+    budget_end: Option<u64>,
+    started: Duration,
+    memory_checked: Duration,
+    progress_told: Duration,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        let origin = std::sync::OnceLock::new();
+        Self {
+            timeout: None,
+            max_memory: None,
+            interrupt: Interrupt::default(),
+            clock: Arc::new(move || origin.get_or_init(Instant::now).elapsed()),
+            watcher: None,
+            progress: Progress::default(),
+            work: 0,
+            next_poll: POLL_INTERVAL,
+            budget_end: None,
+            started: Duration::ZERO,
+            memory_checked: Duration::ZERO,
+            progress_told: Duration::ZERO,
+        }
+    }
+}
+
+impl Limits {
+    /// Starts the timeout afresh, and forgets an interrupt that came while nothing ran.
+    pub fn start(&mut self) {
+        self.started = (self.clock)();
+        self.progress = Progress::default();
+        self.interrupt.0.store(false, Relaxed);
+    }
+
+    #[inline]
+    pub fn tick(&mut self, work: u64) -> Result<()> {
+        self.work += work;
+        if self.work >= self.next_poll { self.poll() } else { Ok(()) }
+    }
+
+    /// The units of work so far. Unlike the time, this is the same in every run.
+    pub fn work(&self) -> u64 {
+        self.work
+    }
+
+    /// Refuses before `count` things of `size` bytes, named by `what`, pass the memory limit.
+    pub fn reserve(&mut self, count: u64, size: usize, what: &str) -> Result<()> {
+        // No machine has this much, and asking for it would abort the process.
+        const ADDRESSABLE: u64 = 1 << 40;
+        let bytes = count.saturating_mul(size as u64);
+        let limit = self.max_memory.unwrap_or(ADDRESSABLE).min(ADDRESSABLE);
+        if bytes < 1 << 20 || memory_in_use().saturating_add(bytes) <= limit {
+            return self.tick(count.min(bytes >> 6));
+        }
+        let (needed, limit) = (size_text(bytes), size_text(limit));
+        let message = format!("{what} would need {needed} more, past the memory limit of {limit}");
+        Err(Fault::caused(Cause::Limit, message).hint("ask for a smaller case, or raise --max-memory"))
+    }
+
+    /// Whether so much memory is in use that unfinished work should be freed.
+    pub fn is_crowded(&self) -> bool {
+        self.max_memory.is_some_and(|limit| memory_in_use() > limit / 2)
+    }
+
+    /// Allows `work` more units, or fewer if a budget is running. Pass the result to [`Self::end_budget`].
+    pub fn begin_budget(&mut self, work: u64) -> Option<u64> {
+        let end = self.budget_end.unwrap_or(u64::MAX).min(self.work + work);
+        self.budget_end.replace(end)
+    }
+
+    pub fn end_budget(&mut self, outer: Option<u64>) {
+        self.budget_end = outer;
+    }
+
+    pub fn has_budget(&self) -> bool {
+        self.budget_end.is_some()
+    }
+
+    #[cold]
+    fn poll(&mut self) -> Result<()> {
+        self.next_poll = self.work + POLL_INTERVAL;
+        if self.interrupt.0.load(Relaxed) {
+            return Err(Fault::caused(Cause::Interrupted, "interrupted"));
+        }
+        if self.budget_end.is_some_and(|end| self.work > end) {
+            return Err(Fault::caused(Cause::Limit, OUT_OF_BUDGET));
+        }
+        let now = (self.clock)();
+        let elapsed = now.saturating_sub(self.started);
+        if let Some(timeout) = self.timeout.filter(|&timeout| elapsed > timeout) {
+            let message = format!("the time limit of {} s was reached", timeout.as_secs_f64());
+            return Err(self.limit(message).hint("ask for a smaller case, or raise --timeout"));
+        }
+        if now >= self.memory_checked + MEMORY_INTERVAL {
+            self.memory_checked = now;
+            if let Some(limit) = self.max_memory.filter(|&limit| memory_in_use() > limit) {
+                let message = format!("the memory limit of {} was reached", size_text(limit));
+                return Err(self.limit(message).hint("ask for a smaller case, or raise --max-memory"));
+            }
+        }
+        if let Some(watcher) = self.watcher.as_ref().filter(|_| now >= self.progress_told + PROGRESS_INTERVAL)
+        {
+            self.progress_told = now;
+            watcher(Progress { elapsed, ..self.progress });
+        }
+        Ok(())
+    }
+
+    fn limit(&self, message: String) -> Fault {
+        let Progress { done, unit, .. } = self.progress;
+        Fault::caused(
+            Cause::Limit,
+            if done > 0 { format!("{message}, after {done} {unit}") } else { message },
+        )
+    }
+
+    /// Records how far the work has come.
+    #[inline]
+    pub fn advance(&mut self, unit: &'static str, done: u64, total: Option<u64>) {
+        self.progress = Progress { unit, done, total, elapsed: Duration::ZERO };
+    }
+}
+
+/// Whether the fault is only the end of a work budget.
+pub fn is_out_of_budget(fault: &Fault) -> bool {
+    fault.cause() == Cause::Limit && fault.message() == OUT_OF_BUDGET
+}
+
+/// Runs `work` with room on the stack for the deepest expression that the parser lets through.
+#[inline]
+pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(32 << 20, 128 << 20, work)
+}
+
+fn memory_in_use() -> u64 {
+    memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64)
+}
+
+fn size_text(bytes: u64) -> String {
+    let units = [("TiB", 40), ("GiB", 30), ("MiB", 20), ("KiB", 10)];
+    let (unit, shift) = units.into_iter().find(|&(_, shift)| bytes >> shift > 0).unwrap_or(("bytes", 0));
+    let amount = format!("{:.1}", bytes as f64 / (1u64 << shift) as f64);
+    format!("{} {unit}", amount.trim_end_matches(".0"))
+}
