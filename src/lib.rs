@@ -4,4 +4,6 @@
 mod diagnostic;
 mod ir;
 mod limits;
+mod lower;
+mod syntax;
 mod theory;

@@ -1,0 +1,261 @@
+//! Games, functions, and the statements that run.
+
+use std::sync::Arc;
+
+use super::code::{Code, FAULTY};
+use super::{LAST_RESULT, Scope};
+use crate::diagnostic::{Fault, SourceId, Span, nearest};
+use crate::ir::{
+    Action, Expr, Function, FunctionId, Game, GameId, Kind, Meaning, Parameter, Pattern, Program, Rule,
+    Signature, Slot, Statement,
+};
+use crate::syntax;
+use crate::syntax::tree::{self, Definition, StatementKind, Word};
+
+const KINDS: [(&str, Kind); 7] = [
+    ("nat", Kind::Nat),
+    ("int", Kind::Int),
+    ("bool", Kind::Bool),
+    ("text", Kind::Text),
+    ("list", Kind::List),
+    ("set", Kind::Set),
+    ("game", Kind::Game),
+];
+
+/// Adds a game or function with its signature alone, so that calls of it can be checked.
+pub(super) fn declare(
+    statement: &tree::Statement,
+    definition: &Definition,
+    prefix: &str,
+    program: &mut Program,
+) -> Meaning {
+    let (name, span) = (format!("{prefix}{}", definition.name.text).into(), statement.span);
+    if let StatementKind::Game(_) = statement.kind {
+        let rules = definition.rules.as_ref().map(|rules| outline(rules, false));
+        let position = outline(&definition.parameters, true);
+        program.games.push(Arc::new(Game {
+            name,
+            rules,
+            position,
+            tests: vec![],
+            body: vec![],
+            frame: 0,
+            span,
+        }));
+        return Meaning::Game(GameId(program.games.len() - 1));
+    }
+    let (signature, result) = (outline(&definition.parameters, false), Expr { kind: FAULTY, span });
+    program.functions.push(Arc::new(Function { name, signature, lets: vec![], result, frame: 0, span }));
+    Meaning::Function(FunctionId(program.functions.len() - 1))
+}
+
+/// The signature, with a placeholder for each default.
+fn outline(parameters: &tree::Parameters, is_position: bool) -> Signature {
+    let outline = |parameter: &tree::Parameter| {
+        let kind = match &parameter.marks[..] {
+            [] if parameter.is_bound => Kind::Bound,
+            [] if is_position => Kind::Nat,
+            [] => Kind::Any,
+            [mark] => {
+                KINDS.into_iter().find(|(name, _)| **name == *mark.text).map_or(Kind::Any, |(_, kind)| kind)
+            }
+            choices => Kind::Choice(choices.iter().map(|choice| choice.text.clone()).collect()),
+        };
+        let default = parameter.default.as_ref().map(|default| Expr { kind: FAULTY, span: default.span });
+        Parameter { name: parameter.name.text.clone(), kind, default }
+    };
+    Signature {
+        parameters: parameters.list.iter().map(outline).collect(),
+        semicolon: parameters.semicolon,
+        is_position,
+    }
+}
+
+impl Code<'_, '_> {
+    pub fn game(&mut self, definition: &Definition, id: GameId) {
+        let span = self.statement;
+        self.own(&definition.name, Meaning::Game(id));
+        let first = self.program.games[id.0].first_position_slot();
+        self.frame.resize(first + definition.parameters.list.len(), Kind::Any);
+        let rules = definition.rules.as_ref().map(|rules| self.signature(rules, Game::SELF + 1, false));
+        let position = self.signature(&definition.parameters, first, true);
+        let tests = definition.tests.iter().map(|test| self.expr(test)).collect();
+        self.ruleset = Some(id);
+        let body = definition.body.iter().filter_map(|statement| self.rule(statement)).collect();
+        let name = self.program.games[id.0].name.clone();
+        self.program.games[id.0] =
+            Arc::new(Game { name, rules, position, tests, body, frame: self.frame.len(), span });
+    }
+
+    fn rule(&mut self, statement: &tree::Statement) -> Option<Rule> {
+        self.statement = statement.span;
+        match &statement.kind {
+            StatementKind::Let(pattern, value) => {
+                let (pattern, value) = self.binding(pattern, value);
+                Some(Rule::Let(pattern, value))
+            }
+            StatementKind::Move(target, clauses) => {
+                let (clauses, target) = self.under(clauses, |code| code.expr(target));
+                Some(Rule::Move { target, clauses, span: statement.span })
+            }
+            _ => self.misplaced(statement, "a game's body holds only `let` and `move` statements"),
+        }
+    }
+
+    pub fn function(&mut self, definition: &Definition, id: FunctionId) {
+        let span = self.statement;
+        self.own(&definition.name, Meaning::Function(id));
+        self.frame.resize(definition.parameters.list.len(), Kind::Any);
+        let signature = self.signature(&definition.parameters, 0, false);
+        let (mut lets, mut result) = (vec![], Expr { kind: FAULTY, span });
+        for (index, statement) in definition.body.iter().enumerate() {
+            self.statement = statement.span;
+            match &statement.kind {
+                StatementKind::Let(pattern, value) => lets.push(self.binding(pattern, value)),
+                StatementKind::Show(value) if index + 1 == definition.body.len() => result = self.expr(value),
+                _ => {
+                    _ = self
+                        .misplaced::<()>(statement, "a function's body holds `let`s and then one expression")
+                }
+            }
+        }
+        if definition.body.iter().all(|statement| matches!(statement.kind, StatementKind::Let(..))) {
+            let fault = Fault::new(format!("the function `{}` has no result", definition.name.text));
+            let fault = fault.at(definition.name.span).label("its body ends without an expression");
+            self.faults.push(
+                fault.hint("end the body with the value to give, as in `{ let half = n // 2; half + 1 }`"),
+            );
+        }
+        let (name, frame) = (self.program.functions[id.0].name.clone(), self.frame.len());
+        self.program.functions[id.0] = Arc::new(Function { name, signature, lets, result, frame, span });
+    }
+
+    fn own(&mut self, name: &Word, meaning: Meaning) {
+        if &*name.text == LAST_RESULT {
+            let fault = Fault::new("`_` cannot be defined").at(name.span).label("stands for the last result");
+            self.faults.push(fault.hint("choose another name"));
+        }
+        self.owner = Some((name.text.clone(), meaning));
+    }
+
+    /// Binds the parameters to the slots from `first`, which are set aside: a default may need others.
+    fn signature(&mut self, parameters: &tree::Parameters, first: Slot, is_position: bool) -> Signature {
+        let mut signature = outline(parameters, is_position);
+        for ((written, parameter), slot) in parameters.list.iter().zip(&mut signature.parameters).zip(first..)
+        {
+            self.check_marks(written, &parameter.kind);
+            parameter.default =
+                written.default.as_ref().map(|default| self.value_for(&parameter.kind, default));
+            self.frame[slot] = parameter.kind.clone();
+            self.bind_to(slot, &written.name, 0);
+        }
+        signature
+    }
+
+    fn check_marks(&mut self, parameter: &tree::Parameter, kind: &Kind) {
+        let ([mark], Kind::Any) = (&parameter.marks[..], kind) else { return };
+        let usual = match &*mark.text.to_lowercase() {
+            "str" | "string" | "char" => Some("text"),
+            "integer" | "number" | "long" | "i32" | "i64" | "z" | "ℤ" => Some("int"),
+            "natural" | "unsigned" | "uint" | "usize" | "u32" | "u64" | "n" | "ℕ" => Some("nat"),
+            "boolean" => Some("bool"),
+            "tuple" | "array" | "vec" | "vector" | "pair" | "graph" => Some("list"),
+            "position" => Some("game"),
+            other => nearest(other, KINDS.map(|(name, _)| name)),
+        };
+        let hint = match usual {
+            Some(kind) => format!("write `{}: {kind}`", parameter.name.text),
+            None => "the kinds are nat, int, bool, text, list, set and game; a choice is written `a | b`"
+                .to_owned(),
+        };
+        let fault = Fault::new(format!("unknown kind `{}`", mark.text)).at(mark.span);
+        self.faults.push(fault.label("not a kind of parameter").hint(hint));
+    }
+
+    /// A top-level `let`, and one more for each of its names that has a setting.
+    pub fn constant(&mut self, written: &tree::Pattern, value: &tree::Expr, scope: &Scope) -> Vec<Statement> {
+        let is_used_file = self.names.is_used_file;
+        let setting = |name: &str| scope.settings.get(name).filter(|_| !is_used_file).map(|s| s.expression);
+        let (pattern, value) = self.scoped(|code| code.binding(written, value));
+        let is_kept = |name: &str| setting(name).is_none();
+        let mut statements = vec![];
+        if !matches!(&pattern, Pattern::Name(_, name) if !is_kept(name)) {
+            statements.push(self.export(pattern, value, is_kept));
+        }
+        for name in written.names() {
+            if let Some(value) = setting(&name.text).map(|source| self.setting(name, source)) {
+                let slot = self.scoped(|code| code.bind(name, Kind::Any, code.frame.len()));
+                statements.push(self.export(Pattern::Name(slot, name.text.clone()), value, |_| true));
+            }
+        }
+        statements
+    }
+
+    fn export(&mut self, pattern: Pattern, value: Expr, is_wanted: impl Fn(&str) -> bool) -> Statement {
+        let mut exports = vec![];
+        for (slot, name) in pattern.variables() {
+            if &*name != LAST_RESULT && is_wanted(&name) {
+                self.names.pending.remove(&name);
+                exports.push((slot, self.names.global(&name, Meaning::Constant, self.program)));
+            }
+        }
+        self.run(Action::Let { pattern, value, exports })
+    }
+
+    fn setting(&mut self, name: &Word, source: SourceId) -> Expr {
+        let text = self.sources.text(source);
+        let (mut tree, span) = (syntax::parse(text, source), source.span(0..text.len()));
+        match &tree.statements[..] {
+            _ if !tree.faults.is_empty() => self.faults.append(&mut tree.faults),
+            [tree::Statement { kind: StatementKind::Show(value), .. }] => return self.expr(value),
+            _ => {
+                let fault = Fault::new(format!("the value for `{}` must be one expression", name.text));
+                self.faults
+                    .push(fault.at(span).label("not one").hint(format!("write `--set {}=100`", name.text)));
+            }
+        }
+        Expr { kind: FAULTY, span }
+    }
+
+    /// A `check` or a bare expression.
+    pub fn action(&mut self, statement: &tree::Statement) -> Option<Statement> {
+        let action = match &statement.kind {
+            StatementKind::Show(expr) => Action::Show(self.expr(expr)),
+            StatementKind::Check(test, clauses) => {
+                let (clauses, test) = self.under(clauses, |code| code.expr(test));
+                Action::Check { test, clauses }
+            }
+            StatementKind::Move(..) => {
+                return self.misplaced(statement, "`move` stands only in the body of a game");
+            }
+            _ => return None,
+        };
+        Some(self.run(action))
+    }
+
+    fn run(&self, action: Action) -> Statement {
+        Statement { action, frame: self.frame.len(), span: self.statement }
+    }
+
+    fn misplaced<T>(&mut self, statement: &tree::Statement, message: &str) -> Option<T> {
+        let written = self.quote(statement.span);
+        let (place, hint): (Span, _) = match &statement.kind {
+            StatementKind::Broken => return None,
+            StatementKind::Show(_) if self.ruleset.is_some() => {
+                (statement.span, format!("write `move {written}`"))
+            }
+            StatementKind::Show(_) => (statement.span, format!("give it a name: `let part = {written}`")),
+            StatementKind::Move(..) if self.owner.is_some() => {
+                (statement.span, "write `game` in place of `fn`".into())
+            }
+            StatementKind::Move(..) => (statement.span, format!("write `game heap(n) {{ {written} }}`")),
+            StatementKind::Game(inner) | StatementKind::Function(inner) => {
+                self.names.excused.insert(inner.name.text.clone());
+                (statement.span.to(inner.name.span), "move it to the top level of the file".into())
+            }
+            _ => (statement.span, "move it to the top level of the file".into()),
+        };
+        self.faults.push(Fault::new(message).at(place).label("cannot stand here").hint(hint));
+        None
+    }
+}

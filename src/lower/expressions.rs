@@ -1,0 +1,287 @@
+//! Expressions other than calls.
+
+use super::code::Code;
+use crate::diagnostic::{Fault, Span, nearest};
+use crate::ir::{Binary, Builtin, Comparison, Expr, ExprKind, Kind, Meaning, Name};
+use crate::syntax::tree::{self, Bracket, ExprKind as Written, Operator, Word};
+use crate::theory::Compound;
+
+impl Code<'_, '_> {
+    pub fn expr(&mut self, expr: &tree::Expr) -> Expr {
+        let span = expr.span;
+        let kind = match &expr.kind {
+            Written::Number(size) => self.number(i128::from(*size), span),
+            Written::Inf => ExprKind::Inf,
+            Written::Bool(truth) => ExprKind::Bool(*truth),
+            Written::Text(text) => ExprKind::Text(text.clone()),
+            Written::Name(name) => self.name(name, span),
+            Written::Ruleset => self.ruleset(span),
+            Written::Group(inner) => self.expr(inner).kind,
+            Written::Items(bracket, items, clauses) => self.items(*bracket, items, clauses, span),
+            Written::Negate(of) => match of.kind {
+                Written::Number(size) => self.number(-i128::from(size), span),
+                _ => ExprKind::Negate(self.boxed(of)),
+            },
+            Written::Not(of) => ExprKind::Not(self.boxed(of)),
+            Written::Binary(operator, left, right) => self.binary(*operator, left, right),
+            Written::Compare(first, rest) => self.compare(first, rest),
+            Written::Range { from, to, inclusive, step } => ExprKind::Range {
+                from: self.boxed(from),
+                to: self.boxed(to),
+                inclusive: *inclusive,
+                step: self.optional(step),
+            },
+            Written::If { test, then, otherwise } => ExprKind::If {
+                test: self.boxed(test),
+                then: self.boxed(then),
+                otherwise: self.boxed(otherwise),
+            },
+            Written::Call { callee, arguments, clauses } => self.call(callee, arguments, clauses, span),
+            Written::Index(of, index) => self.index(of, index, span),
+            Written::Slice { of, from, to, inclusive } => ExprKind::Slice {
+                of: self.boxed(of),
+                from: self.optional(from),
+                to: self.optional(to),
+                inclusive: *inclusive,
+            },
+            Written::Field(of, name) => self.field(of, name),
+        };
+        Expr { kind, span }
+    }
+
+    pub fn boxed(&mut self, expr: &tree::Expr) -> Box<Expr> {
+        Box::new(self.expr(expr))
+    }
+
+    fn optional(&mut self, expr: &Option<Box<tree::Expr>>) -> Option<Box<Expr>> {
+        expr.as_ref().map(|expr| self.boxed(expr))
+    }
+
+    fn number(&mut self, number: i128, span: Span) -> ExprKind {
+        number.try_into().map(ExprKind::Number).unwrap_or_else(|_| {
+            let fault = Fault::new("this number is too large for 64 bits").at(span).label("out of range");
+            self.refuse(fault.hint(format!(
+                "numbers run from {} to {}; `inf` is above them all",
+                i64::MIN,
+                i64::MAX
+            )))
+        })
+    }
+
+    fn items(
+        &mut self,
+        bracket: Bracket,
+        items: &[tree::Expr],
+        clauses: &[tree::Clause],
+        span: Span,
+    ) -> ExprKind {
+        let is_range = |item: &&tree::Expr| matches!(item.kind, Written::Range { .. });
+        let list = match (items, items.iter().find(is_range)) {
+            ([item], _) if !clauses.is_empty() => self.comprehension(item, clauses),
+            ([first, .., last], _) if !clauses.is_empty() => {
+                self.several_before_clauses(first.span.to(last.span))
+            }
+            ([range], Some(_)) if bracket != Bracket::Round => self.expr(range).kind,
+            (_, Some(range)) => {
+                let range_text = self.quote(range.span);
+                let join = if bracket == Bracket::Curly {
+                    format!("{{{range_text}}} | {{...}}")
+                } else {
+                    format!("[{range_text}] ++ [...]")
+                };
+                let fault = Fault::new("a range cannot stand among other items").at(range.span);
+                let hint =
+                    format!("for its numbers, write `{join}`; for one item that is a list, `[{range_text}]`");
+                self.refuse(fault.label("its numbers, or one item?").hint(hint))
+            }
+            (_, None) => ExprKind::List(items.iter().map(|item| self.expr(item)).collect()),
+        };
+        if bracket == Bracket::Curly { ExprKind::Set(Box::new(Expr { kind: list, span })) } else { list }
+    }
+
+    pub fn comprehension(&mut self, item: &tree::Expr, clauses: &[tree::Clause]) -> ExprKind {
+        let (clauses, item) = self.under(clauses, |code| code.boxed(item));
+        ExprKind::Comprehension { item, clauses }
+    }
+
+    pub fn several_before_clauses(&mut self, span: Span) -> ExprKind {
+        let fault =
+            Fault::new("only one expression stands before the clauses").at(span).label("more than one");
+        let hint = format!(
+            "to make one of them, add brackets: `({})`; or put `[...]` around the last and its clauses",
+            self.quote(span)
+        );
+        self.refuse(fault.hint(hint))
+    }
+
+    fn binary(&mut self, operator: Operator, left: &tree::Expr, right: &tree::Expr) -> ExprKind {
+        let binary = match operator {
+            Operator::And | Operator::Or => return self.logical(operator, left, right),
+            Operator::As => {
+                return ExprKind::As { game: self.boxed(left), compound: self.compound(left, right).into() };
+            }
+            Operator::Select => Binary::Select,
+            Operator::Conjoin => Binary::Conjoin,
+            Operator::BitOr => Binary::BitOr,
+            Operator::Xor => Binary::Xor,
+            Operator::BitAnd => Binary::BitAnd,
+            Operator::ShiftLeft => Binary::ShiftLeft,
+            Operator::ShiftRight => Binary::ShiftRight,
+            Operator::Add => Binary::Add,
+            Operator::Join => Binary::Join,
+            Operator::Subtract => Binary::Subtract,
+            Operator::KsSum => Binary::KsSum,
+            Operator::Multiply => Binary::Multiply,
+            Operator::Divide => Binary::Divide,
+            Operator::FloorDivide => Binary::FloorDivide,
+            Operator::Remainder => Binary::Remainder,
+            Operator::Power => Binary::Power,
+            _ => unreachable!("comparisons and ranges have nodes of their own"),
+        };
+        ExprKind::Binary(binary, self.boxed(left), self.boxed(right))
+    }
+
+    /// `and` or `or`. An equality beside it learns what to offer if it compares truth values.
+    fn logical(&mut self, operator: Operator, left: &tree::Expr, right: &tree::Expr) -> ExprKind {
+        let (mut a, mut b) = (self.boxed(left), self.boxed(right));
+        let word = if operator == Operator::And { "and" } else { "or" };
+        if let (Some((_, last)), ExprKind::Compare { ambiguous, .. }) = (equality(left), &mut a.kind) {
+            let (head, tail) =
+                (self.quote(Span { end: last.start, ..left.span }), self.quote(last.to(right.span)));
+            let (test, other) = (self.quote(left.span), self.quote(right.span));
+            *ambiguous = Some(format!("add brackets: `{head} ({tail})` or `({test}) {word} {other}`").into());
+        }
+        if let (Some((first, _)), ExprKind::Compare { ambiguous, .. }) = (equality(right), &mut b.kind) {
+            let (head, tail) =
+                (self.quote(left.span.to(first)), self.quote(Span { start: first.end, ..right.span }));
+            let (test, other) = (self.quote(right.span), self.quote(left.span));
+            *ambiguous = Some(format!("add brackets: `({head}) {tail}` or `{other} {word} ({test})`").into());
+        }
+        if operator == Operator::And { ExprKind::And(a, b) } else { ExprKind::Or(a, b) }
+    }
+
+    /// What follows `as`.
+    fn compound(&mut self, game: &tree::Expr, compound: &tree::Expr) -> Expr {
+        let hint = match &compound.kind {
+            // That the brackets are missing has been said.
+            Written::Binary(..) => return Expr { kind: super::code::FAULTY, span: compound.span },
+            Written::Name(_) | Written::Text(_) | Written::Field(..) => {
+                return self.value_for(&Kind::Choice(Compound::NAMES.map(Name::from).into()), compound);
+            }
+            Written::Call { callee, .. }
+                if callee.name().is_some_and(|name| Compound::named(name).is_some()) =>
+            {
+                let arguments = self.quote(Span { start: callee.span.end, ..compound.span });
+                format!("write `({}){arguments}`", self.quote(game.span.to(callee.span)))
+            }
+            _ => format!(
+                "give it a name first, as in `let rule = {}`, and write `as rule`",
+                self.quote(compound.span)
+            ),
+        };
+        let fault = Fault::new("after `as` stands a compound's name, or a variable that holds one");
+        Expr { kind: self.refuse(fault.at(compound.span).label("neither").hint(hint)), span: compound.span }
+    }
+
+    fn compare(&mut self, first: &tree::Expr, rest: &[(Operator, tree::Expr)]) -> ExprKind {
+        let first = self.boxed(first);
+        let rest: Vec<_> =
+            rest.iter().map(|(operator, next)| (comparison(*operator), self.expr(next))).collect();
+        let mut left = &*first;
+        for (comparison, right) in &rest {
+            match (comparison, &right.kind) {
+                (Comparison::Equal | Comparison::NotEqual, _) => {
+                    self.check_text(left, right);
+                    self.check_text(right, left);
+                }
+                (Comparison::In | Comparison::NotIn, ExprKind::List(_) | ExprKind::Set(_)) => {
+                    let list = if let ExprKind::Set(list) = &right.kind { list } else { right };
+                    if let ExprKind::List(items) = &list.kind {
+                        items.iter().for_each(|item| self.check_text(left, item));
+                    }
+                }
+                _ => {}
+            }
+            left = right;
+        }
+        ExprKind::Compare { first, rest, ambiguous: None }
+    }
+
+    /// Refuses to compare an outcome or a choice with a text that it can never be.
+    fn check_text(&mut self, value: &Expr, other: &Expr) {
+        let ExprKind::Text(text) = &other.kind else { return };
+        let Some((what, texts)) = self.possible_texts(value).filter(|(_, texts)| !texts.contains(text))
+        else {
+            return;
+        };
+        let all = texts.iter().map(|text| format!("\"{text}\"")).collect::<Vec<_>>().join(", ");
+        let hint = match nearest(text, texts.iter().map(|text| &**text)) {
+            Some(near) => format!("did you mean \"{near}\"? It is one of {all}"),
+            None => format!("it is one of {all}"),
+        };
+        let fault = Fault::new(format!("{what} can never be \"{text}\"")).at(other.span);
+        self.faults.push(fault.label("never equal").hint(hint));
+    }
+
+    /// For an outcome or a choice, what to call it and the texts that it can be.
+    pub fn possible_texts(&self, expr: &Expr) -> Option<(String, Vec<Name>)> {
+        match &expr.kind {
+            ExprKind::Local(slot) => match &self.frame[*slot] {
+                Kind::Choice(texts) => Some((format!("`{}`", self.quote(expr.span)), texts.clone())),
+                _ => None,
+            },
+            ExprKind::Call { callee, .. } => {
+                let ExprKind::Global(global) = callee.kind else { return None };
+                let is_outcome = self.program.resolve(global).1 == Meaning::Builtin(Builtin::Outcome);
+                is_outcome.then(|| ("an outcome".into(), ["P", "N", "D"].map(Name::from).into()))
+            }
+            _ => None,
+        }
+    }
+
+    fn index(&mut self, of: &tree::Expr, index: &tree::Expr, span: Span) -> ExprKind {
+        if let Some(fault) = self.foreign_index(of, index, span) {
+            return self.refuse(fault);
+        }
+        ExprKind::Index { of: self.boxed(of), index: self.boxed(index) }
+    }
+
+    fn field(&mut self, of: &tree::Expr, name: &Word) -> ExprKind {
+        let Some((file, members)) = self.file(of) else {
+            return ExprKind::Field { of: self.boxed(of), name: name.text.clone() };
+        };
+        if let Some(member) = members.get(&name.text) {
+            let whole = format!("{file}.{}", name.text).into();
+            return ExprKind::Global(self.names.global(&whole, Meaning::Alias(member.global), self.program));
+        }
+        let hint = match nearest(&name.text, members.keys().map(|member| &**member)) {
+            Some(near) => format!("did you mean `{file}.{near}`?"),
+            None if members.is_empty() => "that file defines nothing".to_owned(),
+            None => {
+                format!("it defines {}", members.keys().take(12).map(|m| &**m).collect::<Vec<_>>().join(", "))
+            }
+        };
+        let fault = Fault::new(format!("unknown name `{}` in the file `{file}`", name.text)).at(name.span);
+        self.refuse(fault.label("not defined there").hint(hint))
+    }
+}
+
+/// The first and last operands of an `==` or `!=` without brackets.
+fn equality(expr: &tree::Expr) -> Option<(Span, Span)> {
+    let Written::Compare(first, rest) = &expr.kind else { return None };
+    let (operator, last) = rest.last()?;
+    matches!(operator, Operator::Equal | Operator::NotEqual).then_some((first.span, last.span))
+}
+
+fn comparison(operator: Operator) -> Comparison {
+    match operator {
+        Operator::Equal => Comparison::Equal,
+        Operator::NotEqual => Comparison::NotEqual,
+        Operator::Less => Comparison::Less,
+        Operator::AtMost => Comparison::AtMost,
+        Operator::Greater => Comparison::Greater,
+        Operator::AtLeast => Comparison::AtLeast,
+        Operator::In => Comparison::In,
+        _ => Comparison::NotIn,
+    }
+}

@@ -1,0 +1,196 @@
+//! Syntax tree to IR: names get their meanings, and every mistake that shows without running is found.
+//!
+//! An entry is lowered into a layer of new names over its [`Scope`], which takes the layer only if
+//! there was no fault. The few changes to the [`Program`] are undone otherwise.
+
+mod calls;
+mod clauses;
+mod code;
+mod definitions;
+mod expressions;
+mod file;
+mod names;
+mod unknown;
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use self::file::Lowering;
+use self::names::{Described, Item, Names};
+use crate::diagnostic::{Fault, Result, SourceId, Sources, Span};
+use crate::ir::{Builtin, Entry, Global, GlobalId, Meaning, Name, Program};
+use crate::limits::with_stack;
+
+/// A file that a `use` names.
+pub struct File {
+    /// As shown in diagnostics, and the base of relative paths.
+    pub name: String,
+    /// The same for the same file, however its path is written.
+    pub identity: String,
+    pub bytes: Vec<u8>,
+}
+
+/// Reads a file, given the name of the using source and the path as written.
+pub type Loader<'a> = &'a dyn Fn(&str, &str) -> Result<File>;
+
+/// The user's names, with the prelude's and the built-ins behind them.
+#[derive(Clone, Default)]
+pub struct Scope {
+    library: Arc<Names>,
+    names: Names,
+    settings: IndexMap<Name, Setting>,
+}
+
+#[derive(Clone, Copy)]
+struct Setting {
+    expression: SourceId,
+    is_used: bool,
+}
+
+/// What a name means, for help and completion.
+#[derive(Clone, Debug)]
+pub struct About {
+    pub name: Name,
+    /// Never an alias.
+    pub meaning: Meaning,
+    /// The global that has this meaning.
+    pub global: GlobalId,
+    /// Its `##` lines.
+    pub help: String,
+    /// The whole definition.
+    pub span: Option<Span>,
+    /// Such as `game nim(n)`.
+    pub head: String,
+    /// Whether the user defined it, here or in a used file.
+    pub is_users: bool,
+}
+
+/// The name under which the last result is read.
+const LAST_RESULT: &str = "_";
+
+impl Scope {
+    /// An empty scope over the prelude in `sources`, and the prelude's `let`s.
+    pub fn with_prelude(program: &mut Program, sources: &Sources) -> Result<(Scope, Entry), Vec<Fault>> {
+        let builtins = builtins(program);
+        let mut prelude = Scope { library: Arc::new(builtins.clone()), ..Scope::default() };
+        let no_files = |_: &str, _: &str| Err(Fault::new("the prelude uses no files"));
+        let entry = prelude.lower(SourceId::PRELUDE, program, &mut sources.clone(), &no_files)?;
+        let mut library = Names::default();
+        let is_public = |item: &Item| item.described().is_some_and(|described| !described.help.is_empty());
+        library.items.extend(prelude.names.items.into_iter().filter(|(_, item)| is_public(item)));
+        for (name, item) in builtins.items {
+            library.items.entry(name).or_insert(item);
+        }
+        Ok((Scope { library: Arc::new(library), ..Scope::default() }, entry))
+    }
+
+    /// Another empty scope over the same prelude.
+    pub fn fresh(&self) -> Scope {
+        Scope { library: self.library.clone(), ..Scope::default() }
+    }
+
+    /// Checks a file, `-e` or prompt entry, and adds its definitions. After a fault, nothing has changed.
+    pub fn lower(
+        &mut self,
+        source: SourceId,
+        program: &mut Program,
+        sources: &mut Sources,
+        loader: Loader,
+    ) -> Result<Entry, Vec<Fault>> {
+        let (entry, layer) = with_stack(|| Lowering::entry(self, source, program, sources, loader))?;
+        for (name, setting) in &mut self.settings {
+            let is_let = |global: &GlobalId| program.globals[global.0].meaning == Meaning::Constant;
+            setting.is_used |= layer
+                .items
+                .get(name)
+                .and_then(Item::described)
+                .is_some_and(|d| is_let(&d.global) && d.span.is_some_and(|span| span.source == source));
+        }
+        self.names.items.extend(layer.items);
+        self.names.globals.extend(layer.globals);
+        Ok(entry)
+    }
+
+    /// From now on, a top-level `let` of this name in an entry takes this expression.
+    pub fn set(&mut self, name: &str, expression: SourceId) {
+        self.settings.insert(name.into(), Setting { expression, is_used: false });
+    }
+
+    /// The names given to [`Self::set`] that no `let` has had so far.
+    pub fn unused_settings(&self) -> Vec<String> {
+        self.settings
+            .iter()
+            .filter(|(_, setting)| !setting.is_used)
+            .map(|(name, _)| name.to_string())
+            .collect()
+    }
+
+    /// The constant that `_` reads.
+    pub fn last_result(&mut self, program: &mut Program) -> GlobalId {
+        let add = || add_global(program, LAST_RESULT.into(), Meaning::Constant);
+        *self.names.globals.entry(LAST_RESULT.into()).or_insert_with(add)
+    }
+
+    /// What a name, or `file.name`, means here.
+    pub fn lookup(&self, name: &str, program: &Program) -> Option<About> {
+        let (first, member) =
+            name.split_once('.').map_or((name, None), |(file, member)| (file, Some(member)));
+        let users = self.names.items.get(first);
+        let described = match (users.or_else(|| self.library.items.get(first))?, member) {
+            (Item::File(members), Some(member)) => members.get(member)?,
+            (item, None) => item.described()?,
+            _ => return None,
+        };
+        Some(about(name.into(), described, users.is_some(), program))
+    }
+
+    /// All that is visible: the user's names, those of used files, the prelude's and the built-ins.
+    pub fn names(&self, program: &Program) -> Vec<About> {
+        let (mut own, mut used) = (vec![], vec![]);
+        for (name, item) in &self.names.items {
+            match item {
+                Item::Own(described) => own.push(about(name.clone(), described, true, program)),
+                Item::Used(described, _) => used.push(about(name.clone(), described, true, program)),
+                Item::File(members) => used.extend(
+                    members
+                        .iter()
+                        .map(|(member, d)| about(format!("{name}.{member}").into(), d, true, program)),
+                ),
+                Item::Ambiguous(..) | Item::Unread => {}
+            }
+        }
+        let library = self.library.items.iter().filter(|(name, _)| !self.names.items.contains_key(*name));
+        let library =
+            library.filter_map(|(name, item)| Some(about(name.clone(), item.described()?, false, program)));
+        own.into_iter().chain(used).chain(library).collect()
+    }
+}
+
+fn about(name: Name, described: &Described, is_users: bool, program: &Program) -> About {
+    let Described { global, help, span, head } = described.clone();
+    let (global, meaning) = program.resolve(global);
+    About { name, meaning, global, help, span, head, is_users }
+}
+
+fn builtins(program: &mut Program) -> Names {
+    let functions = Builtin::ALL.iter().map(|&b| (b.name(), Meaning::Builtin(b), b.usage(), b.help()));
+    let empty = (
+        "empty",
+        Meaning::Empty,
+        "empty",
+        "The game that has ended. Where a position is needed, `0` stands for it.",
+    );
+    let mut names = Names::default();
+    for (name, meaning, head, help) in functions.chain([empty]) {
+        let global = add_global(program, name.into(), meaning);
+        let described = Described { global, help: help.into(), span: None, head: head.into() };
+        names.items.insert(name.into(), Item::Own(described.into()));
+    }
+    names
+}
+
+fn add_global(program: &mut Program, name: Name, meaning: Meaning) -> GlobalId {
+    program.globals.push(Global { name, meaning });
+    GlobalId(program.globals.len() - 1)
+}

@@ -1,0 +1,109 @@
+//! The top-level names of a session or a used file, and the globals behind them.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::add_global;
+use crate::diagnostic::Span;
+use crate::ir::{GlobalId, Meaning, Name, Program};
+
+#[derive(Clone, Default)]
+pub(super) struct Names {
+    /// In the order of definition.
+    pub items: IndexMap<Name, Item>,
+    /// The one global of each name that was defined, used or read here. Code reads only these, so
+    /// that a later definition reaches it.
+    pub globals: FxHashMap<Name, GlobalId>,
+}
+
+#[derive(Clone)]
+pub(super) enum Item {
+    Own(Arc<Described>),
+    /// With the path in the `use` that brought it.
+    Used(Arc<Described>, Span),
+    /// From `use ... as NAME`.
+    File(Arc<Members>),
+    /// The paths of two `use`s that bring it.
+    Ambiguous(Span, Span),
+    /// The name of a file that could not be read.
+    Unread,
+}
+
+pub(super) type Members = IndexMap<Name, Arc<Described>>;
+
+#[derive(Clone)]
+pub(super) struct Described {
+    pub global: GlobalId,
+    pub help: String,
+    pub span: Option<Span>,
+    pub head: String,
+}
+
+impl Item {
+    pub fn described(&self) -> Option<&Arc<Described>> {
+        match self {
+            Self::Own(described) | Self::Used(described, _) => Some(described),
+            _ => None,
+        }
+    }
+}
+
+/// The names that one source sees.
+pub(super) struct Namespace<'a> {
+    pub library: &'a Names,
+    pub earlier: &'a Names,
+    /// What this source adds.
+    pub layer: Names,
+    /// The meanings that this source has changed, with what they were.
+    pub replaced: IndexMap<GlobalId, Meaning>,
+    /// Its `let`s that have not run yet, at the statement being lowered.
+    pub pending: FxHashMap<Name, Span>,
+    /// What the names of its `let`s meant before.
+    pub hidden: FxHashMap<Name, (GlobalId, Meaning)>,
+    /// Names that a statement with a fault may define.
+    pub excused: FxHashSet<Name>,
+    /// A file that could not be read may define any name.
+    pub excuses_all: bool,
+    pub is_used_file: bool,
+}
+
+impl<'a> Namespace<'a> {
+    pub fn new(library: &'a Names, earlier: &'a Names, is_used_file: bool) -> Self {
+        let (layer, replaced, pending, hidden, excused) = Default::default();
+        Self { library, earlier, layer, replaced, pending, hidden, excused, excuses_all: false, is_used_file }
+    }
+
+    pub fn users(&self, name: &str) -> Option<&Item> {
+        self.layer.items.get(name).or_else(|| self.earlier.items.get(name))
+    }
+
+    pub fn item(&self, name: &str) -> Option<&Item> {
+        self.users(name).or_else(|| self.library.items.get(name))
+    }
+
+    pub fn visible(&self) -> impl Iterator<Item = &str> {
+        [&self.layer, self.earlier, self.library]
+            .into_iter()
+            .flat_map(|names| names.items.keys())
+            .map(|name| &**name)
+    }
+
+    /// This scope's global for the name. If there is none yet, it gets one with this meaning.
+    pub fn global(&mut self, name: &Name, meaning: Meaning, program: &mut Program) -> GlobalId {
+        let known = self.earlier.globals.get(name).copied();
+        let add = || add_global(program, name.clone(), meaning);
+        known.unwrap_or_else(|| *self.layer.globals.entry(name.clone()).or_insert_with(add))
+    }
+
+    /// Gives the name a meaning, for earlier code too.
+    pub fn define(&mut self, name: &Name, meaning: Meaning, program: &mut Program) -> GlobalId {
+        let global = self.global(name, meaning, program);
+        let before = std::mem::replace(&mut program.globals[global.0].meaning, meaning);
+        if self.earlier.globals.contains_key(name) {
+            self.replaced.entry(global).or_insert(before);
+        }
+        global
+    }
+}

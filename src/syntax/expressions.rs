@@ -1,0 +1,196 @@
+//! Operands, brackets, patterns and clauses, from pest's pairs.
+
+use super::tree::{Argument, Bracket, Clause, ClauseKind, Expr, ExprKind, Pattern, Word, depth_under};
+use super::{MAX_DEPTH, Rule, excerpt};
+use crate::diagnostic::{Fault, Result, SourceId, Span};
+
+pub(super) type Pair<'i> = pest::iterators::Pair<'i, Rule>;
+
+/// Builds the tree of one statement. Only a tree that is too deep stops it; other faults pile up.
+pub(super) struct Builder<'a> {
+    text: &'a str,
+    source: SourceId,
+    /// Where the statement starts, since pest counts from there.
+    offset: usize,
+    pub faults: Vec<Fault>,
+    /// The innermost bracket is a set's.
+    pub in_set: bool,
+    /// How many operands wait for the one being built.
+    pub waiting: usize,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(text: &'a str, source: SourceId, offset: usize) -> Self {
+        Self { text, source, offset, faults: vec![], in_set: false, waiting: 0 }
+    }
+
+    pub fn primary(&mut self, pair: Pair) -> Result<Expr> {
+        let span = self.span(&pair);
+        let kind = match (pair.as_rule(), pair.as_str()) {
+            (Rule::number, digits) => ExprKind::Number(digits.replace('_', "").parse().unwrap_or(u64::MAX)),
+            (Rule::name, name) => ExprKind::Name(name.into()),
+            (Rule::text, _) => ExprKind::Text(self.text(&pair).text),
+            (Rule::round, _) => self.items(Bracket::Round, pair)?,
+            (Rule::square, _) => self.items(Bracket::Square, pair)?,
+            (Rule::curly, _) => self.items(Bracket::Curly, pair)?,
+            (_, "true") => ExprKind::Bool(true),
+            (_, "false") => ExprKind::Bool(false),
+            (_, "self") => ExprKind::Ruleset,
+            _ => ExprKind::Inf,
+        };
+        self.node(kind, span)
+    }
+
+    /// A call, an index or a field of `of`.
+    pub fn postfix(&mut self, of: Expr, pair: Pair) -> Result<Expr> {
+        let span = of.span.to(self.span(&pair));
+        let outer = std::mem::take(&mut self.in_set);
+        let kind = match pair.as_rule() {
+            Rule::call => self.call(of, pair)?,
+            Rule::index => self.index(of, pair)?,
+            _ => {
+                ExprKind::Field(of.into(), self.word(&pair.into_inner().next().expect("a field has a name")))
+            }
+        };
+        self.in_set = outer;
+        self.node(kind, span)
+    }
+
+    fn items(&mut self, bracket: Bracket, pair: Pair) -> Result<ExprKind> {
+        let outer = std::mem::replace(&mut self.in_set, bracket == Bracket::Curly);
+        let (mut items, mut clauses, mut has_comma) = (vec![], vec![], false);
+        for part in pair.into_inner() {
+            match part.as_rule() {
+                Rule::expression => items.push(self.expression(part)?),
+                Rule::comma => has_comma = true,
+                _ => clauses.extend(self.clause(part)?),
+            }
+        }
+        self.in_set = outer;
+        let is_group = bracket == Bracket::Round && items.len() == 1 && clauses.is_empty() && !has_comma;
+        Ok(if is_group {
+            ExprKind::Group(items.remove(0).into())
+        } else {
+            ExprKind::Items(bracket, items, clauses)
+        })
+    }
+
+    fn call(&mut self, callee: Expr, pair: Pair) -> Result<ExprKind> {
+        let (mut arguments, mut clauses) = (vec![], vec![]);
+        for part in pair.into_inner() {
+            if part.as_rule() == Rule::argument {
+                let parts = part.into_inner();
+                let name =
+                    parts.peek().filter(|first| first.as_rule() == Rule::name).map(|name| self.word(&name));
+                arguments.push(Argument { name, value: self.last_expression(parts)? });
+            } else {
+                clauses.extend(self.clause(part)?);
+            }
+        }
+        Ok(ExprKind::Call { callee: callee.into(), arguments, clauses })
+    }
+
+    fn index(&mut self, of: Expr, pair: Pair) -> Result<ExprKind> {
+        let (of, span) = (Box::new(of), self.span(&pair));
+        let (mut from, mut to, mut dots) = (None, None, None);
+        for part in pair.into_inner() {
+            match (part.as_rule(), dots) {
+                (Rule::dots, _) => dots = Some(part.as_str()),
+                (_, None) => from = Some(Box::new(self.expression(part)?)),
+                (_, Some(_)) => to = Some(Box::new(self.expression(part)?)),
+            }
+        }
+        let index = match (dots, from) {
+            (None, Some(index)) => index,
+            (dots, from) => {
+                if dots == Some("..<") && to.is_none() {
+                    let offer = excerpt(self.snippet(of.span.to(span))).replace("..<]", "..]");
+                    let fault = Fault::new("`..<` needs an end").at(span).label("this slice has none");
+                    self.faults.push(fault.hint(format!("for all the rest, write `{offer}`")));
+                }
+                return Ok(ExprKind::Slice { of, from, inclusive: dots == Some("..") && to.is_some(), to });
+            }
+        };
+        if let ExprKind::Range { step: Some(_), .. } = index.kind {
+            let hint = format!("write `[{}[i] for i in {}]`", self.quote(of.span), self.quote(index.span));
+            self.faults.push(Fault::new("a slice has no step").at(index.span).label("has a step").hint(hint));
+        }
+        Ok(match index.kind {
+            ExprKind::Range { from, to, inclusive, .. } => {
+                ExprKind::Slice { of, from: Some(from), to: Some(to), inclusive }
+            }
+            _ => ExprKind::Index(of, index),
+        })
+    }
+
+    /// The clauses among `parts`, which follow `item`.
+    pub fn clauses<'i>(&mut self, parts: impl Iterator<Item = Pair<'i>>, item: &Expr) -> Result<Vec<Clause>> {
+        let clauses: Vec<_> =
+            parts.filter_map(|part| self.clause(part).transpose()).collect::<Result<_>>()?;
+        if depth_under(&clauses, item.depth) > MAX_DEPTH { Err(too_long(item.span)) } else { Ok(clauses) }
+    }
+
+    fn clause(&mut self, pair: Pair) -> Result<Option<Clause>> {
+        let (rule, start) = (pair.as_rule(), self.span(&pair));
+        let mut parts = pair.into_inner();
+        let kind = match (rule, parts.next()) {
+            (Rule::each, Some(pattern)) => ClauseKind::For(self.pattern(pattern)),
+            (Rule::given, Some(pattern)) => ClauseKind::With(self.pattern(pattern)),
+            (Rule::filter, _) => ClauseKind::If,
+            _ => return Ok(None),
+        };
+        let expr = self.last_expression(parts)?;
+        Ok(Some(Clause { kind, span: start.to(expr.span), expr }))
+    }
+
+    pub fn pattern(&self, pair: Pair) -> Pattern {
+        if pair.as_rule() == Rule::name {
+            return Pattern::Name(self.word(&pair));
+        }
+        let (span, parts) = (self.span(&pair), pair.into_inner());
+        let is_group = parts.len() == 2;
+        let parts = parts.filter(|part| matches!(part.as_rule(), Rule::name | Rule::patterns));
+        let mut items: Vec<_> = parts.map(|part| self.pattern(part)).collect();
+        if is_group { items.remove(0) } else { Pattern::List(items, span) }
+    }
+
+    pub fn last_expression<'i>(&mut self, parts: impl Iterator<Item = Pair<'i>>) -> Result<Expr> {
+        self.expression(parts.last().expect("the grammar ends this with an expression"))
+    }
+
+    pub fn node(&self, kind: ExprKind, span: Span) -> Result<Expr> {
+        let expr = Expr::new(kind, span);
+        if expr.depth > MAX_DEPTH { Err(too_long(span)) } else { Ok(expr) }
+    }
+
+    pub fn word(&self, pair: &Pair) -> Word {
+        Word { text: pair.as_str().into(), span: self.span(pair) }
+    }
+
+    /// A text without its quotes.
+    pub fn text(&self, pair: &Pair) -> Word {
+        let mut letters = pair.as_str().chars();
+        letters.next();
+        letters.next_back();
+        Word { text: letters.as_str().into(), span: self.span(pair) }
+    }
+
+    pub fn span(&self, pair: &Pair) -> Span {
+        let span = pair.as_span();
+        self.source.span(self.offset + span.start()..self.offset + span.end())
+    }
+
+    pub fn snippet(&self, span: Span) -> &'a str {
+        &self.text[span.bytes()]
+    }
+
+    pub fn quote(&self, span: Span) -> String {
+        excerpt(self.snippet(span))
+    }
+}
+
+pub(super) fn too_long(span: Span) -> Fault {
+    let message = format!("this expression is too long: the limit is a chain of {MAX_DEPTH} operations");
+    let fault = Fault::new(message).at(Span { end: span.start, ..span }).label("starts here");
+    fault.hint("put the terms in a list, as in `sum([a, b, c])`, or give parts of it names with `let`")
+}

@@ -1,0 +1,45 @@
+//! Text to syntax tree.
+//!
+//! [`tokens`] scans the text, [`layout`] cuts it into statements, pest parses each of them, and
+//! [`statements`], [`expressions`] and [`operators`] build the tree. Where pest fails, [`mistakes`]
+//! says why.
+
+mod expressions;
+mod layout;
+mod mistakes;
+mod operators;
+mod statements;
+mod tokens;
+pub mod tree;
+
+pub use layout::is_incomplete;
+pub use statements::{help_above, parse};
+pub use tokens::{RESERVED, TokenKind, tokens};
+
+/// How many brackets and unfinished `if`s may be open at once.
+pub const MAX_NESTING: usize = 200;
+/// How deep a tree may be, so that every walk over one has room on the stack.
+pub const MAX_DEPTH: usize = 5000;
+
+#[derive(pest_derive::Parser)]
+#[grammar = "../grammar/kalmar.pest"]
+struct Grammar;
+
+/// Source as a hint quotes it: on one line, without comments, and with the middle of a long one left out.
+pub fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 160;
+    if text.len() > LONGEST {
+        let head = &text[..text.floor_char_boundary(LONGEST / 3)];
+        let tail = &text[text.floor_char_boundary(text.len() - LONGEST / 3)..];
+        return format!("{} … {}", excerpt(head), excerpt(tail));
+    }
+    let (mut line, mut end) = (String::new(), 0);
+    for token in tokens::code(text) {
+        if token.start() > end && !line.is_empty() {
+            line.push(' ');
+        }
+        line += token.text;
+        end = token.end();
+    }
+    line
+}

@@ -1,0 +1,167 @@
+//! A source's statements, from what pest finds in each.
+
+use pest::Parser;
+
+use super::expressions::{Builder, Pair};
+use super::layout::{self, Chunk};
+use super::tokens::{self, TokenKind};
+use super::tree::{Definition, Parameter, Parameters, Statement, StatementKind, Tree, Word};
+use super::{Grammar, Rule, mistakes};
+use crate::diagnostic::{Result, SourceId};
+use crate::limits::with_stack;
+
+/// Nobody reads more faults than this, and finding an offer for each takes time.
+const MAX_FAULTS: usize = 100;
+
+/// Reads all that can be read of a source, and says what is wrong with the rest.
+pub fn parse(text: &str, source: SourceId) -> Tree {
+    with_stack(|| {
+        let tokens: Vec<_> = tokens::code(text).collect();
+        let mut reader = Reader { text, source, tree: Tree::default() };
+        reader.tree.statements = reader.block(layout::cut(&tokens, text, source));
+        reader.tree
+    })
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    source: SourceId,
+    tree: Tree,
+}
+
+impl Reader<'_> {
+    fn block(&mut self, chunks: Vec<Chunk>) -> Vec<Statement> {
+        let mut statements: Vec<Statement> = vec![];
+        for mut chunk in chunks {
+            let span = self.source.span(chunk.tokens[0].start()..chunk.end);
+            if self.tree.faults.len() >= MAX_FAULTS {
+                self.excuse(&chunk);
+                continue;
+            }
+            let body = self.block(std::mem::take(&mut chunk.body));
+            let kind = self.statement(&chunk, body).unwrap_or_else(|fault| {
+                self.tree.faults.push(fault);
+                self.excuse(&chunk);
+                StatementKind::Broken
+            });
+            statements.push(Statement { kind, span });
+        }
+        statements
+    }
+
+    fn statement(&mut self, chunk: &Chunk, body: Vec<Statement>) -> Result<StatementKind> {
+        if let Some(fault) = &chunk.fault {
+            return Err(fault.clone());
+        }
+        let offset = chunk.tokens[0].start();
+        let text = &self.text[offset..chunk.tokens[chunk.tokens.len() - 1].end()];
+        let mut pairs = Grammar::parse(Rule::statement, text)
+            .map_err(|error| mistakes::explain(&error, chunk, self.text, self.source))?;
+        let mut builder = Builder::new(self.text, self.source, offset);
+        let kind = builder.statement(pairs.next().expect("the grammar gives a statement"), body)?;
+        self.tree.faults.append(&mut builder.faults);
+        Ok(kind)
+    }
+
+    fn excuse(&mut self, chunk: &Chunk) {
+        let names = chunk.tokens.iter().filter(|token| token.kind == TokenKind::Name);
+        self.tree.excused.extend(names.map(|token| token.text.into()));
+    }
+}
+
+impl Builder<'_> {
+    fn statement(&mut self, pair: Pair, body: Vec<Statement>) -> Result<StatementKind> {
+        let rule = pair.as_rule();
+        if rule == Rule::expression {
+            return Ok(StatementKind::Show(self.expression(pair)?));
+        }
+        let mut parts = pair.into_inner().skip(1);
+        let first = parts.next().expect("something follows the keyword");
+        Ok(match rule {
+            Rule::game => StatementKind::Game(self.definition(first, parts, body, false)?),
+            Rule::function => StatementKind::Function(self.definition(first, parts, body, true)?),
+            Rule::constant => StatementKind::Let(self.pattern(first), self.last_expression(parts)?),
+            Rule::import => StatementKind::Use {
+                path: self.text(&first),
+                name: parts.last().map(|name| self.word(&name)),
+            },
+            _ => {
+                let expr = self.expression(first)?;
+                let clauses = self.clauses(parts, &expr)?;
+                if rule == Rule::check {
+                    StatementKind::Check(expr, clauses)
+                } else {
+                    StatementKind::Move(expr, clauses)
+                }
+            }
+        })
+    }
+
+    fn definition<'i>(
+        &mut self,
+        name: Pair,
+        parts: impl Iterator<Item = Pair<'i>>,
+        mut body: Vec<Statement>,
+        is_function: bool,
+    ) -> Result<Box<Definition>> {
+        let (mut lists, mut tests) = (vec![], vec![]);
+        for part in parts {
+            match part.as_rule() {
+                Rule::parameters => lists.push(self.parameters(part)?),
+                Rule::expression if is_function => {
+                    let result = self.expression(part)?;
+                    body.push(Statement { span: result.span, kind: StatementKind::Show(result) });
+                }
+                Rule::expression => tests.push(self.expression(part)?),
+                _ => {}
+            }
+        }
+        let parameters = lists.pop().expect("a definition has parameters");
+        Ok(Box::new(Definition { name: self.word(&name), rules: lists.pop(), parameters, tests, body }))
+    }
+
+    fn parameters(&mut self, pair: Pair) -> Result<Parameters> {
+        let mut parameters = Parameters { list: vec![], semicolon: None, span: self.span(&pair) };
+        for part in pair.into_inner() {
+            match part.as_rule() {
+                Rule::parameter => parameters.list.push(self.parameter(part)?),
+                Rule::semicolon => parameters.semicolon = Some(parameters.list.len()),
+                _ => {}
+            }
+        }
+        Ok(parameters)
+    }
+
+    fn parameter(&mut self, pair: Pair) -> Result<Parameter> {
+        let mut parts = pair.into_inner();
+        let name = self.word(&parts.next().expect("a parameter has a name"));
+        let mut parameter = Parameter { name, marks: vec![], is_bound: false, default: None };
+        for part in parts {
+            match part.as_rule() {
+                Rule::at_most => parameter.is_bound = true,
+                Rule::kind => parameter.marks = part.into_inner().map(|mark| self.mark(mark)).collect(),
+                Rule::expression => parameter.default = Some(self.expression(part)?),
+                _ => {}
+            }
+        }
+        Ok(parameter)
+    }
+
+    /// A kind, or a choice such as `s/m`, without any spaces.
+    fn mark(&self, pair: Pair) -> Word {
+        let names: Vec<_> = pair.clone().into_inner().collect();
+        let Some(last) = names.last() else { return self.word(&pair) };
+        let text = names.iter().map(Pair::as_str).collect::<Vec<_>>().join("/");
+        Word { text: text.into(), span: self.span(&pair).to(self.span(last)) }
+    }
+}
+
+/// The `##` lines right above the statement that starts at `start`.
+pub fn help_above(text: &str, start: usize) -> String {
+    let before = text[..start].trim_end_matches(|c: char| c != '\n' && c.is_whitespace());
+    let above = before.strip_suffix('\n').unwrap_or_default().rsplit('\n').map(str::trim);
+    let comments = above.take_while(|line| line.starts_with('#')).filter_map(|line| line.strip_prefix("##"));
+    let mut lines: Vec<_> = comments.map(|line| line.strip_prefix(' ').unwrap_or(line)).collect();
+    lines.reverse();
+    lines.join("\n")
+}

@@ -1,0 +1,159 @@
+//! The words and signs of a text. Any text can be scanned: the grammar judges it later.
+
+use std::ops::Range;
+
+use pest::unicode::{XID_CONTINUE, XID_START};
+
+pub const RESERVED: [&str; 23] = [
+    "game", "fn", "let", "use", "check", "move", "where", "for", "in", "if", "then", "else", "with", "as",
+    "by", "and", "or", "not", "xor", "true", "false", "inf", "self",
+];
+
+const LONG_OPERATORS: [&str; 11] = ["..<", "..", "==", "!=", "<=", ">=", "<<", ">>", "++", "**", "//"];
+const SHORT_OPERATORS: &str = "<>^|&+-*/%=≤≥≠∈×−∨∧⊕⊞";
+pub(super) const QUOTES: [char; 4] = ['"', '“', '”', '„'];
+const TAB_WIDTH: u16 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TokenKind {
+    Name,
+    /// A reserved word, or `∞`.
+    Keyword,
+    Number,
+    /// With its quotes; one that is never closed runs to the end of its line.
+    Text,
+    Comment,
+    /// A sign, `=`, or `v` after an operand.
+    Operator,
+    Bracket,
+    /// `,`, `;`, `:` or `.`.
+    Punctuation,
+    /// A character that the language does not use.
+    Unknown,
+}
+
+/// The place and kind of everything but white space, in order.
+pub fn tokens(text: &str) -> Vec<(Range<usize>, TokenKind)> {
+    scan(text).map(|token| (token.bytes(), token.kind)).collect()
+}
+
+/// The tokens without the comments.
+pub(super) fn code(text: &str) -> impl Iterator<Item = Token<'_>> {
+    scan(text).filter(|token| token.kind != TokenKind::Comment)
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token<'a> {
+    pub text: &'a str,
+    pub kind: TokenKind,
+    start: u32,
+    /// Of the line that it is on, in columns.
+    pub indent: u16,
+    pub starts_line: bool,
+}
+
+impl Token<'_> {
+    pub fn start(&self) -> usize {
+        self.start as usize
+    }
+
+    pub fn end(&self) -> usize {
+        self.start() + self.text.len()
+    }
+
+    pub fn bytes(&self) -> Range<usize> {
+        self.start()..self.end()
+    }
+
+    pub fn ends_operand(&self) -> bool {
+        matches!(self.kind, TokenKind::Name | TokenKind::Number | TokenKind::Text)
+            || matches!(self.text, "true" | "false" | "inf" | "∞" | "self")
+            || self.closes()
+    }
+
+    pub fn opens(&self) -> bool {
+        matches!(self.text, "(" | "[" | "{")
+    }
+
+    pub fn closes(&self) -> bool {
+        matches!(self.text, ")" | "]" | "}")
+    }
+
+    pub fn starts_statement(&self) -> bool {
+        matches!(self.text, "game" | "fn" | "let" | "use" | "check" | "move")
+    }
+
+    pub fn is_unclosed_text(&self) -> bool {
+        self.kind == TokenKind::Text && !self.text.chars().skip(1).last().is_some_and(|c| QUOTES.contains(&c))
+    }
+}
+
+fn scan(text: &str) -> impl Iterator<Item = Token<'_>> {
+    let (mut rest, mut indent, mut after_operand) = (text, 0, false);
+    std::iter::from_fn(move || {
+        let (gap, ahead) = rest.split_at(rest.len() - rest.trim_start_matches(is_space).len());
+        let starts_line = rest.len() == text.len() || gap.contains('\n');
+        if starts_line {
+            (indent, after_operand) = (width(gap.rsplit('\n').next().unwrap_or(gap)), false);
+        }
+        let (length, kind) = measure(ahead, ahead.chars().next()?);
+        let kind = if after_operand && &ahead[..length] == "v" { TokenKind::Operator } else { kind };
+        let start = (text.len() - ahead.len()) as u32;
+        let token = Token { text: &ahead[..length], kind, start, indent, starts_line };
+        (rest, after_operand) = (&ahead[length..], token.ends_operand());
+        Some(token)
+    })
+}
+
+/// The length and kind of the token with which `text` starts.
+fn measure(text: &str, first: char) -> (usize, TokenKind) {
+    let word = |text: &str| text.find(|c| !is_letter(c)).unwrap_or(text.len());
+    match first {
+        '#' => (text.find('\n').unwrap_or(text.len()), TokenKind::Comment),
+        '0'..='9' => {
+            // `2n` and `1.5` are one token each, so that they can be refused as what they are.
+            let whole = word(text);
+            let fraction =
+                text[whole..].strip_prefix('.').filter(|s| s.starts_with(|c: char| c.is_ascii_digit()));
+            (whole + fraction.map_or(0, |digits| 1 + word(digits)), TokenKind::Number)
+        }
+        '(' | ')' | '[' | ']' | '{' | '}' => (1, TokenKind::Bracket),
+        '∞' => (first.len_utf8(), TokenKind::Keyword),
+        _ if QUOTES.contains(&first) => (quoted(text, first), TokenKind::Text),
+        _ if first == '_' || XID_START(first) => {
+            let word = &text[..word(text)];
+            (word.len(), if RESERVED.contains(&word) { TokenKind::Keyword } else { TokenKind::Name })
+        }
+        _ => match LONG_OPERATORS.iter().find(|&operator| text.starts_with(operator)) {
+            Some(operator) => (operator.len(), TokenKind::Operator),
+            None if SHORT_OPERATORS.contains(first) => (first.len_utf8(), TokenKind::Operator),
+            None if ",;:.".contains(first) => (1, TokenKind::Punctuation),
+            None => (first.len_utf8(), TokenKind::Unknown),
+        },
+    }
+}
+
+fn quoted(text: &str, opening: char) -> usize {
+    let closed_by = |quotes: &[char]| {
+        let (at, end) = text.char_indices().skip(1).find(|(_, c)| *c == '\n' || quotes.contains(c))?;
+        (end != '\n').then_some(at + end.len_utf8())
+    };
+    let straight = if opening == '"' { closed_by(&['"']) } else { None };
+    straight.or_else(|| closed_by(&QUOTES)).unwrap_or_else(|| text.find('\n').unwrap_or(text.len()))
+}
+
+fn is_letter(c: char) -> bool {
+    if c.is_ascii() { c.is_ascii_alphanumeric() || c == '_' } else { c != '·' && XID_CONTINUE(c) }
+}
+
+fn is_space(c: char) -> bool {
+    c.is_whitespace() || c == '\u{200b}' || c == '\u{feff}'
+}
+
+fn width(spaces: &str) -> u16 {
+    spaces.chars().fold(0, |column: u16, space| match space {
+        '\t' => (column - column % TAB_WIDTH).saturating_add(TAB_WIDTH),
+        '\u{200b}' | '\u{feff}' => column,
+        _ => column.saturating_add(1),
+    })
+}

@@ -1,0 +1,256 @@
+//! The syntax tree: what was written, with its brackets, before any name has a meaning.
+
+use std::sync::Arc;
+
+use crate::diagnostic::{Fault, Span};
+
+#[derive(Debug, Default)]
+pub struct Tree {
+    pub statements: Vec<Statement>,
+    pub faults: Vec<Fault>,
+    /// The names in statements that could not be read. These may define them, so none is unknown.
+    pub excused: Vec<Arc<str>>,
+}
+
+/// A name or a text, and where it stands.
+#[derive(Clone, Debug)]
+pub struct Word {
+    pub text: Arc<str>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Statement {
+    pub kind: StatementKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum StatementKind {
+    Game(Box<Definition>),
+    Function(Box<Definition>),
+    Let(Pattern, Expr),
+    Use {
+        path: Word,
+        name: Option<Word>,
+    },
+    Check(Expr, Vec<Clause>),
+    Move(Expr, Vec<Clause>),
+    Show(Expr),
+    /// It could not be read, and a fault says why.
+    Broken,
+}
+
+/// A game or a function. The body of `fn f(n) = n` is the one statement `n`.
+#[derive(Debug)]
+pub struct Definition {
+    pub name: Word,
+    /// The first list of a game that has two.
+    pub rules: Option<Parameters>,
+    pub parameters: Parameters,
+    pub tests: Vec<Expr>,
+    pub body: Vec<Statement>,
+}
+
+#[derive(Debug)]
+pub struct Parameters {
+    pub list: Vec<Parameter>,
+    /// How many stand before the `;`.
+    pub semicolon: Option<usize>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Parameter {
+    pub name: Word,
+    /// What follows the `:`: one kind, or several choices.
+    pub marks: Vec<Word>,
+    pub is_bound: bool,
+    pub default: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub enum Pattern {
+    Name(Word),
+    List(Vec<Pattern>, Span),
+}
+
+#[derive(Debug)]
+pub struct Clause {
+    pub kind: ClauseKind,
+    pub expr: Expr,
+    /// Without the `for` or `with`, which several may share.
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum ClauseKind {
+    For(Pattern),
+    If,
+    With(Pattern),
+}
+
+#[derive(Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+    /// The number of levels from here down.
+    pub depth: usize,
+}
+
+#[derive(Debug)]
+pub enum ExprKind {
+    /// One that 64 bits cannot hold is `u64::MAX`.
+    Number(u64),
+    Inf,
+    Bool(bool),
+    Text(Arc<str>),
+    Name(Arc<str>),
+    /// `self`.
+    Ruleset,
+    Group(Box<Expr>),
+    Items(Bracket, Vec<Expr>, Vec<Clause>),
+    Negate(Box<Expr>),
+    Not(Box<Expr>),
+    Binary(Operator, Box<Expr>, Box<Expr>),
+    Compare(Box<Expr>, Vec<(Operator, Expr)>),
+    Range {
+        from: Box<Expr>,
+        to: Box<Expr>,
+        inclusive: bool,
+        step: Option<Box<Expr>>,
+    },
+    If {
+        test: Box<Expr>,
+        then: Box<Expr>,
+        otherwise: Box<Expr>,
+    },
+    Call {
+        callee: Box<Expr>,
+        arguments: Vec<Argument>,
+        clauses: Vec<Clause>,
+    },
+    Index(Box<Expr>, Box<Expr>),
+    Slice {
+        of: Box<Expr>,
+        from: Option<Box<Expr>>,
+        to: Option<Box<Expr>>,
+        inclusive: bool,
+    },
+    Field(Box<Expr>, Word),
+}
+
+#[derive(Debug)]
+pub struct Argument {
+    pub name: Option<Word>,
+    pub value: Expr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bracket {
+    Round,
+    Square,
+    Curly,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Or,
+    And,
+    Equal,
+    NotEqual,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    In,
+    NotIn,
+    As,
+    Select,
+    Conjoin,
+    Through,
+    Until,
+    By,
+    BitOr,
+    Xor,
+    BitAnd,
+    ShiftLeft,
+    ShiftRight,
+    Add,
+    Join,
+    Subtract,
+    KsSum,
+    Multiply,
+    Divide,
+    FloorDivide,
+    Remainder,
+    Power,
+}
+
+impl Pattern {
+    /// The names that it binds, from left to right.
+    pub fn names(&self) -> Vec<&Word> {
+        match self {
+            Self::Name(name) => vec![name],
+            Self::List(items, _) => items.iter().flat_map(Self::names).collect(),
+        }
+    }
+
+    pub fn span(&self) -> Span {
+        let (Self::Name(Word { span, .. }) | Self::List(_, span)) = self;
+        *span
+    }
+}
+
+impl Clause {
+    pub fn pattern(&self) -> Option<&Pattern> {
+        match &self.kind {
+            ClauseKind::For(pattern) | ClauseKind::With(pattern) => Some(pattern),
+            ClauseKind::If => None,
+        }
+    }
+}
+
+impl Argument {
+    /// With the name.
+    pub fn span(&self) -> Span {
+        self.name.as_ref().map_or(self.value.span, |name| name.span.to(self.value.span))
+    }
+}
+
+impl Expr {
+    pub fn new(kind: ExprKind, span: Span) -> Self {
+        use ExprKind::*;
+        fn deepest<'a>(parts: impl IntoIterator<Item = &'a Expr>) -> usize {
+            parts.into_iter().map(|part| part.depth).max().unwrap_or(0)
+        }
+        let below = match &kind {
+            Number(_) | Inf | Bool(_) | Text(_) | Name(_) | Ruleset => 0,
+            Group(of) | Negate(of) | Not(of) | Field(of, _) => of.depth,
+            Binary(_, a, b) | Index(a, b) => a.depth.max(b.depth),
+            Items(_, items, clauses) => depth_under(clauses, deepest(items)),
+            Compare(first, rest) => first.depth.max(deepest(rest.iter().map(|(_, next)| next))),
+            Range { from, to, step, .. } => from.depth.max(to.depth).max(deepest(step.as_deref())),
+            If { test, then, otherwise } => test.depth.max(then.depth).max(otherwise.depth),
+            Slice { of, from, to, .. } => of.depth.max(deepest(from.iter().chain(to).map(|end| &**end))),
+            Call { callee, arguments, clauses } => {
+                callee.depth.max(depth_under(clauses, deepest(arguments.iter().map(|a| &a.value))))
+            }
+        };
+        Self { kind, span, depth: below + 1 }
+    }
+
+    pub fn name(&self) -> Option<&Arc<str>> {
+        if let ExprKind::Name(name) = &self.kind { Some(name) } else { None }
+    }
+
+    /// The expression inside any round brackets.
+    pub fn ungrouped(&self) -> &Expr {
+        if let ExprKind::Group(inner) = &self.kind { inner.ungrouped() } else { self }
+    }
+}
+
+/// The depth of an item with its clauses, each of which holds all that follows it.
+pub(super) fn depth_under(clauses: &[Clause], item: usize) -> usize {
+    clauses.iter().rfold(item, |inner, clause| 1 + inner.max(clause.expr.depth))
+}
