@@ -1,0 +1,133 @@
+//! Templates in one variable.
+
+use super::data::{Data, information};
+use super::residue::by_residue;
+use super::term::{Builtin, N, Operator, Term};
+use super::{Proposal, beatty, recurrence};
+use crate::diagnostic::Result;
+use crate::limits::Limits;
+use crate::theory::period::{Period, Saltus};
+
+const MAX_MODULUS: i64 = 36;
+const MAX_PERIOD: usize = 1000;
+pub const BASES: std::ops::RangeInclusive<i64> = 2..=10;
+
+/// The formulas that give all of the sequence, smallest first.
+pub fn proposals(data: &Data, limits: &mut Limits) -> Result<Vec<Proposal>> {
+    let mut rules = vec![];
+    rules.extend(periodic(data, limits)?);
+    for template in
+        [polynomial, closed_form, beatty::sequence, recurrence::by_division, recurrence::by_kernel]
+    {
+        limits.tick(100 * data.samples.len() as u64)?;
+        rules.extend(template(data));
+    }
+    let mut proposals = vec![];
+    for Proposal { formula: rule, description } in rules {
+        limits.tick(data.samples.len() as u64)?;
+        let formulas = recurrence::grounded(data, &rule).into_iter().chain(data.patched(rule));
+        proposals.extend(formulas.map(|formula| Proposal::new(formula, &description)));
+    }
+    proposals.sort_by_cached_key(|proposal| proposal.formula.size());
+    Ok(proposals)
+}
+
+/// A few formulas for a sequence that is part of a larger formula. None just lists the values.
+pub fn parts(data: Option<Data>, limits: &mut Limits) -> Result<Vec<Proposal>> {
+    const SLACK: f64 = 12.0;
+    let Some(data) = data else { return Ok(vec![]) };
+    let (mut proposals, bits) = (proposals(&data, limits)?, information(&data.samples));
+    proposals.retain(|proposal| proposal.formula.freedom() <= bits + SLACK);
+    proposals.dedup_by(|a, b| a.formula == b.formula);
+    proposals.truncate(4);
+    Ok(proposals)
+}
+
+/// A block that repeats, perhaps with a saltus.
+fn periodic(data: &Data, limits: &mut Limits) -> Result<Option<Proposal>> {
+    let values: Vec<_> = data.samples.iter().map(|sample| sample.value).collect();
+    let found = Period::find(&values, Saltus::Allowed, limits)?;
+    Ok(found.filter(|found| (2..=MAX_PERIOD).contains(&found.period)).and_then(|found| {
+        let (period, saltus) = (found.period as i64, found.saltus);
+        let mut block = vec![0; found.period];
+        for sample in &data.samples[found.preperiod..][..found.period] {
+            let n = sample.point[0];
+            block[n.rem_euclid(period) as usize] =
+                sample.value.checked_sub(saltus.checked_mul(n.div_euclid(period))?)?;
+        }
+        let (slope, rise) = if saltus % period == 0 { (saltus / period, 0) } else { (0, saltus) };
+        let block = (0..).zip(block).map(|(residue, value)| value.checked_sub(slope * residue));
+        let block = Term::Item(block.collect::<Option<_>>()?, Box::new(N % period));
+        let formula = Term::combination([(slope, N), (rise, N / period), (1, block)]);
+        let raised = if saltus == 0 { String::new() } else { format!(" and saltus {saltus}") };
+        Some(Proposal::new(formula, format!("periodic, with period {period}{raised}")))
+    }))
+}
+
+fn polynomial(data: &Data) -> Vec<Proposal> {
+    let powers = [N, N * N, N * N * N];
+    let choices: Vec<_> = (0..=powers.len()).map(|degree| powers[..degree].to_vec()).collect();
+    let propose = |modulus| {
+        let formula = by_residue(data, modulus, &choices)?;
+        let curved = formula.parts().iter().any(
+            |part| matches!(part, Term::Binary(Operator::Multiply, left, _) if left.parts().contains(&&N)),
+        );
+        let is_flat = |term: &Term| matches!(term, Term::Number(_));
+        let description = match (&formula, if curved { "a polynomial" } else { "linear" }) {
+            (Term::Number(_), _) => "constant".to_owned(),
+            (Term::Cases(cases, last), _) if is_flat(last) && cases.iter().all(|(_, then)| is_flat(then)) => {
+                format!("periodic, with period {modulus}")
+            }
+            (Term::Cases(..), kind) => format!("{kind} in each residue class modulo {modulus}"),
+            (_, kind) => kind.to_owned(),
+        };
+        Some(Proposal::new(formula, description))
+    };
+    (1..=MAX_MODULUS).filter_map(propose).take(3).collect()
+}
+
+/// The usual functions of a number's digits, which say in a word what a recurrence says in three lines.
+pub fn atoms() -> Vec<Term> {
+    use Builtin::*;
+    let mut atoms = vec![];
+    for n in [0, 1, -1, 2, -2].map(|shift| N + shift) {
+        let ones = Popcount.of([n.clone()]);
+        atoms.extend([
+            ones.clone() % 2,
+            ones,
+            Isqrt.of([n.clone()]),
+            n.clone().with(Operator::Xor, n.clone() / 2),
+        ]);
+        for base in BASES {
+            for exponent in [Valuation, Ilog].map(|builtin| builtin.of([n.clone(), base.into()])) {
+                atoms.extend([
+                    exponent.clone() % 2,
+                    Term::from(base).with(Operator::Power, exponent.clone()),
+                    exponent,
+                ]);
+            }
+            let digit_sum = DigitSum.of([n.clone(), base.into()]);
+            atoms.extend([n.clone() / base, n.clone() % base, digit_sum.clone() % base, digit_sum]);
+        }
+    }
+    atoms
+}
+
+fn closed_form(data: &Data) -> Vec<Proposal> {
+    let choices: Vec<_> = atoms().into_iter().map(|atom| vec![N, atom]).collect();
+    let mut formulas = Vec::from_iter(by_residue(data, 1, &choices));
+    if data.is_truths() {
+        formulas.extend([0, 1, -1, 2].into_iter().flat_map(|shift| famous_sets(N + shift)));
+    }
+    formulas.into_iter().map(|formula| Proposal::new(formula, "a closed form")).collect()
+}
+
+/// The powers of 2, the squares and the Fibonacci numbers.
+fn famous_sets(n: Term) -> [Term; 3] {
+    let near_square = |by| Builtin::IsSquare.of([Term::from(5) * n.clone() * n.clone() + by]);
+    [
+        Builtin::Popcount.of([n.clone()]).equals(1),
+        Builtin::IsSquare.of([n.clone()]),
+        near_square(4).with(Operator::Or, near_square(-4)),
+    ]
+}
