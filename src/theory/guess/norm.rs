@@ -59,9 +59,21 @@ fn two_norms(data: &Data, limits: &mut Limits) -> Result<Vec<Proposal>> {
     if left == right || !separates(data, |point| Some(vec![*left.get(&point[0])?, *right.get(&point[1])?])) {
         return Ok(vec![]);
     }
-    let rights = sequence::parts(Data::sequence(right), limits)?;
+    // A number without a partner has a norm that the other variable lacks, or lacks only within the data.
+    let mut unmatched = left.values().max().map_or(0, |greatest| greatest + 1);
+    let mut norms = |variable, labels: Labels| -> Result<Vec<Proposal>> {
+        let filled: Labels = data.axis(variable).into_iter().map(|n| (n, *labels.get(&n).unwrap_or(&unmatched))).collect();
+        let mut norms = vec![];
+        if filled != labels {
+            unmatched += 1;
+            norms = sequence::parts(Data::sequence(filled), limits)?;
+        }
+        norms.extend(sequence::parts(Data::sequence(labels), limits)?);
+        Ok(norms)
+    };
+    let (lefts, rights) = (norms(0, left)?, norms(1, right)?);
     let mut proposals = vec![];
-    for left in sequence::parts(Data::sequence(left), limits)? {
+    for left in lefts {
         for right in &rights {
             let test = left.formula.of("norm", N).equals(right.formula.of("norm", Term::Variable(1)));
             proposals.push(Proposal::new(test, "equal norms, with one norm for each variable"));
