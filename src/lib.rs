@@ -5,5 +5,18 @@ mod diagnostic;
 mod ir;
 mod limits;
 mod lower;
+mod mllego;
 mod syntax;
 mod theory;
+
+/// What the `kalmar` binary needs. This is no promise, and may change in any release.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::diagnostic::{Cause, Diagnostic, Fault, MAX_SOURCE_BYTES, Sources, decode, printable};
+    pub use crate::limits::{Interrupt, Limits};
+
+    pub mod mllego {
+        pub use crate::mllego::*;
+    }
+}

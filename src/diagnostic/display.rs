@@ -25,7 +25,8 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    pub(crate) fn new(faults: impl IntoIterator<Item = Fault>, sources: &Sources) -> Self {
+    #[doc(hidden)]
+    pub fn new(faults: impl IntoIterator<Item = Fault>, sources: &Sources) -> Self {
         let mut faults = faults.into_iter().peekable();
         let cause = faults.peek().map_or(Cause::Error, Fault::cause);
         let problems = faults.by_ref().take(MAX_PROBLEMS).map(|fault| Problem::new(fault, sources)).collect();

@@ -1,0 +1,36 @@
+//! From bricks to logic, and back.
+
+use super::bricks::Bricks;
+use super::plates::{Pairing, Plates};
+use super::reading::{PLAIN, Reading};
+use super::reason::Reason;
+use crate::diagnostic::{Fault, Result};
+
+/// A model as a one-sided sequent; a sequent or a problem file as a model.
+pub fn convert(bricks: &Bricks) -> Result<String> {
+    if !bricks.written_as_model {
+        return Ok(bricks.spell(bricks.start));
+    }
+    let mut pairing = Pairing::default();
+    for plates in Plates::of(bricks, &[bricks.start]).map_err(|reason| no_reading(bricks, &reason))? {
+        if let Some(plate) = plates.ambiguous {
+            let fault = Fault::new("the model has several readings: its plates pair in more than one way");
+            let hint = "give each splitter plates of its own, as `[A]` does, and write a single blank as `_`";
+            return Err(fault.at(bricks.piece(plate).span).label("a plate here has a choice").hint(hint));
+        }
+        plates.pair_nearest(&mut pairing);
+    }
+    let reading = Reading::new(bricks, &[bricks.start], &pairing);
+    let formulas = reading.items(reading.roots[0]).into_iter().map(|item| reading.formula(item));
+    Ok(reading.sequent(formulas, bricks, &PLAIN))
+}
+
+fn no_reading(bricks: &Bricks, reason: &Reason) -> Fault {
+    let fault = Fault::new(format!("the model has no reading: {}", reason.text(bricks)));
+    let fault =
+        fault.hint("the plates of a stack must pair by colour like brackets: `=g / A / =g` is `g[A]`");
+    match *reason {
+        Reason::LonePlate(plate) | Reason::CrossedPlates(plate) => fault.at(bricks.piece(plate).span),
+        _ => fault,
+    }
+}

@@ -1,0 +1,19 @@
+//! MLL-EGO, Olivier Laurent's brick puzzle. It can be won exactly when a sequent of multiplicative
+//! linear logic is provable. Nothing here knows of the game engine.
+
+mod bricks;
+mod convert;
+mod parse;
+mod plates;
+mod proof;
+mod reading;
+mod reason;
+mod rules;
+mod solution;
+mod solve;
+
+pub use bricks::Bricks;
+pub use convert::convert;
+pub use parse::parse;
+pub use proof::Notation;
+pub use solution::{Solution, solve};

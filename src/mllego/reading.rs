@@ -1,0 +1,167 @@
+//! A package as formulas, once its plates are paired.
+
+use std::ops::Index;
+
+use super::bricks::{Bricks, Colour, Layer, Model, Number, Shape};
+use super::plates::Pairing;
+use crate::limits::with_stack;
+
+pub type NodeId = usize;
+
+pub struct Reading {
+    /// Each node comes after its children.
+    pub nodes: Vec<Node>,
+    /// One formula for each model.
+    pub roots: Vec<NodeId>,
+}
+
+pub struct Node {
+    pub kind: Kind,
+    pub children: Vec<NodeId>,
+    pub first: Number,
+    pub last: Number,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Atom {
+        name: usize,
+        negated: bool,
+    },
+    Bot,
+    /// A stack of two or more, none of them a stack.
+    Par,
+    /// A splitter: `1` if it has no children, and its child if it has one.
+    Tensor,
+}
+
+/// How a notation writes formulas.
+pub struct Signs {
+    pub turnstile: &'static str,
+    pub tensor: &'static str,
+    pub par: &'static str,
+    pub one: &'static str,
+    pub bot: &'static str,
+    pub atom: fn(name: &str, negated: bool, text: &mut String),
+}
+
+/// The notation that the parser reads.
+pub const PLAIN: Signs = Signs {
+    turnstile: "|- ",
+    tensor: " * ",
+    par: " | ",
+    one: "1",
+    bot: "bot",
+    atom: |name, negated, text| text.extend([if negated { "~" } else { "" }, name]),
+};
+
+impl Reading {
+    pub fn new(bricks: &Bricks, models: &[Model], pairing: &Pairing) -> Self {
+        let mut reading = Self { nodes: vec![], roots: vec![] };
+        reading.roots =
+            with_stack(|| models.iter().map(|&model| reading.read(bricks, model, pairing)).collect());
+        reading
+    }
+
+    fn read(&mut self, bricks: &Bricks, stack: Model, pairing: &Pairing) -> NodeId {
+        let mut items = vec![];
+        // The pairs that are open: their two plates, and the items above them.
+        let mut open: Vec<(Number, Number, Vec<NodeId>)> = vec![];
+        let mut layers = bricks.layers(stack);
+        while let [Layer::Piece(number), below @ ..] = layers {
+            let (number, piece) = (*number, bricks.piece(*number));
+            layers = below;
+            let item = if let [Layer::Row(row), Layer::Piece(bottom), below @ ..] = layers {
+                layers = below;
+                let children = row.iter().map(|&inner| self.read(bricks, inner, pairing)).collect();
+                self.add(Kind::Tensor, children, number, *bottom)
+            } else if let Some(&bottom) = pairing.get(&number) {
+                open.push((number, bottom, std::mem::take(&mut items)));
+                continue;
+            } else if let Some((top, _, above)) = open.pop_if(|(_, bottom, _)| *bottom == number) {
+                let between = std::mem::replace(&mut items, above);
+                let children = if between.is_empty() { between } else { vec![self.par(between)] };
+                self.add(Kind::Tensor, children, top, number)
+            } else if let Colour::Named(name) = piece.colour {
+                self.add(Kind::Atom { name, negated: piece.shape == Shape::Holed }, vec![], number, number)
+            } else {
+                self.add(Kind::Bot, vec![], number, number)
+            };
+            items.push(item);
+        }
+        self.par(items)
+    }
+
+    fn par(&mut self, items: Vec<NodeId>) -> NodeId {
+        let (first, last) = (items[0], items[items.len() - 1]);
+        if first == last { first } else { self.add(Kind::Par, items, self[first].first, self[last].last) }
+    }
+
+    fn add(&mut self, kind: Kind, children: Vec<NodeId>, first: Number, last: Number) -> NodeId {
+        self.nodes.push(Node { kind, children, first, last });
+        self.nodes.len() - 1
+    }
+
+    /// What a formula falls into when every seam of it is broken.
+    pub fn items(&self, node: NodeId) -> Vec<NodeId> {
+        if self[node].kind == Kind::Par { self[node].children.clone() } else { vec![node] }
+    }
+
+    /// The formula under any splitters that have one inner model.
+    pub fn unwrapped(&self, mut node: NodeId) -> NodeId {
+        while let [only] = self[node].children[..] {
+            node = only;
+        }
+        node
+    }
+
+    /// A one-sided sequent of these formulas.
+    pub fn sequent(
+        &self,
+        formulas: impl IntoIterator<Item = (Kind, impl AsRef<[NodeId]>)>,
+        bricks: &Bricks,
+        signs: &Signs,
+    ) -> String {
+        let mut text = signs.turnstile.to_owned();
+        for (index, (kind, children)) in formulas.into_iter().enumerate() {
+            text.push_str(if index > 0 { ", " } else { "" });
+            self.write(kind, children.as_ref(), bricks, signs, &mut text);
+        }
+        text
+    }
+
+    /// The connective of a formula, and its operands.
+    pub fn formula(&self, node: NodeId) -> (Kind, &[NodeId]) {
+        let node = &self[self.unwrapped(node)];
+        (node.kind, &node.children)
+    }
+
+    fn write(&self, kind: Kind, children: &[NodeId], bricks: &Bricks, signs: &Signs, text: &mut String) {
+        let between = match kind {
+            Kind::Atom { name, negated } => return (signs.atom)(&bricks.names()[name], negated, text),
+            Kind::Bot => return text.push_str(signs.bot),
+            Kind::Tensor if children.is_empty() => return text.push_str(signs.one),
+            Kind::Tensor => signs.tensor,
+            Kind::Par => signs.par,
+        };
+        for (index, &child) in children.iter().enumerate() {
+            let (kind, children) = self.formula(child);
+            text.push_str(if index > 0 { between } else { "" });
+            if children.is_empty() {
+                self.write(kind, children, bricks, signs, text);
+            } else {
+                text.push('(');
+                with_stack(|| self.write(kind, children, bricks, signs, text));
+                text.push(')');
+            }
+        }
+    }
+}
+
+impl Index<NodeId> for Reading {
+    type Output = Node;
+
+    fn index(&self, node: NodeId) -> &Node {
+        &self.nodes[node]
+    }
+}
