@@ -6,6 +6,7 @@ mod ir;
 mod limits;
 mod lower;
 mod mllego;
+mod render;
 mod syntax;
 mod theory;
 

@@ -62,7 +62,8 @@ fn two_norms(data: &Data, limits: &mut Limits) -> Result<Vec<Proposal>> {
     // A number without a partner has a norm that the other variable lacks, or lacks only within the data.
     let mut unmatched = left.values().max().map_or(0, |greatest| greatest + 1);
     let mut norms = |variable, labels: Labels| -> Result<Vec<Proposal>> {
-        let filled: Labels = data.axis(variable).into_iter().map(|n| (n, *labels.get(&n).unwrap_or(&unmatched))).collect();
+        let filled: Labels =
+            data.axis(variable).into_iter().map(|n| (n, *labels.get(&n).unwrap_or(&unmatched))).collect();
         let mut norms = vec![];
         if filled != labels {
             unmatched += 1;

@@ -1,0 +1,117 @@
+//! A move graph as SVG.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::MoveGraph;
+use super::layout::Layout;
+use super::{LEGEND, caption, fill};
+use crate::render::colour::{GREY, INK, VERMILION};
+use crate::render::scene::{Anchor, Area, LETTER};
+use crate::render::svg::{document, placed, text};
+use crate::render::words::{clipped, paragraph, xml};
+
+const MARGIN: f64 = 20.0;
+const LINE: f64 = 18.0;
+const NODE_HEIGHT: f64 = 40.0;
+const NODE_GAP: f64 = 28.0;
+const LAYER_GAP: f64 = 48.0;
+const LABEL_WIDTH: usize = 48;
+
+pub fn svg(graph: &MoveGraph) -> String {
+    let labels: Vec<_> =
+        graph.nodes.iter().map(|node| [clipped(&node.position, LABEL_WIDTH), caption(node)]).collect();
+    let width_of =
+        |label: &[String; 2]| label[0].width().max(label[1].width()) as f64 * LETTER + 16.0 + NODE_GAP;
+    let layout = Layout::new(graph, &labels.iter().map(width_of).collect::<Vec<_>>());
+    let title = clipped(&graph.title, 90);
+    let mut legend = vec![LEGEND.to_owned(), "Bold arrows are winning moves.".to_owned()];
+    if layout.routes.iter().any(|route| goes_back(&layout, route)) {
+        legend[1] += " Dashed ones close a cycle.";
+    }
+    legend.extend(paragraph(graph.note.as_deref().unwrap_or_default()).lines().map(str::to_owned));
+    let longest = legend.iter().chain([&title]).map(|line| line.width()).max().unwrap_or(0);
+    let width = layout.width().max(longest as f64 * LETTER) + 2.0 * MARGIN;
+
+    let areas = layout.stations.iter().enumerate().map(|(index, station)| {
+        let own = if index < graph.nodes.len() { station.width - NODE_GAP } else { 0.0 };
+        let left = (width - layout.width() - own) / 2.0 + station.centre;
+        Area::new(
+            left,
+            2.0 * MARGIN + 4.0 + station.layer as f64 * (NODE_HEIGHT + LAYER_GAP),
+            own,
+            NODE_HEIGHT,
+        )
+    });
+    let areas: Vec<_> = areas.collect();
+    let bottom = areas.iter().map(|area| area.bottom()).fold(0.0, f64::max) + MARGIN;
+
+    let mut elements = vec![arrowheads(), text([MARGIN, MARGIN], Anchor::Start, &title, INK)];
+    let mut arrows: Vec<_> =
+        graph.moves().zip(&layout.routes).map(|((_, _, wins), route)| (wins, route)).collect();
+    arrows.sort_by_key(|&(wins, _)| wins);
+    elements.extend(
+        arrows.into_iter().map(|(wins, route)| arrow(&areas, route, wins, goes_back(&layout, route))),
+    );
+    for ((node, [position, caption]), &area) in graph.nodes.iter().zip(&labels).zip(&areas) {
+        let (fill, middle) = (fill(node), area.left + area.width / 2.0);
+        let line = |down: f64, words| text([middle, area.top + down], Anchor::Middle, words, fill.contrast());
+        let frame = format!("<rect {} rx=\"6\" fill=\"{fill}\" stroke=\"{INK}\"/>", placed(area));
+        elements.push(format!(
+            "<g><title>{}</title>{frame}{}{}</g>",
+            xml(&node.position),
+            line(12.0, position),
+            line(28.0, caption)
+        ));
+    }
+    let place = |row: usize| [MARGIN, bottom + LINE * (row as f64 + 0.5)];
+    elements.extend(legend.iter().enumerate().map(|(row, line)| text(place(row), Anchor::Start, line, INK)));
+    document(width, bottom + LINE * legend.len() as f64 + MARGIN / 2.0, &title, elements.into_iter())
+}
+
+fn goes_back(layout: &Layout, route: &[usize]) -> bool {
+    layout.stations[route[1]].layer <= layout.stations[route[0]].layer
+}
+
+fn arrowheads() -> String {
+    let head = |(name, colour, size)| {
+        format!(
+            "<marker id=\"{name}\" viewBox=\"0 0 10 10\" refX=\"8\" refY=\"5\" markerUnits=\"userSpaceOnUse\" \
+             markerWidth=\"{size}\" markerHeight=\"{size}\" orient=\"auto\"><path d=\"M0 1L10 5L0 9z\" fill=\"{colour}\"/></marker>"
+        )
+    };
+    format!("<defs>{}</defs>", [("move", GREY, 9), ("win", VERMILION, 12)].map(head).concat())
+}
+
+fn arrow(areas: &[Area], route: &[usize], wins: bool, goes_back: bool) -> String {
+    let (name, colour, weight) = if wins { ("win", VERMILION, 2.2) } else { ("move", GREY, 1.0) };
+    let dashes = if goes_back { " stroke-dasharray=\"5 3\"" } else { "" };
+    let style = format!(
+        "fill=\"none\" stroke=\"{colour}\" stroke-width=\"{weight}\"{dashes} marker-end=\"url(#{name})\""
+    );
+    format!("<path d=\"{}\" {style}/>", path(areas, route, goes_back))
+}
+
+/// Straight through each layer, and curved between them.
+fn path(areas: &[Area], route: &[usize], goes_back: bool) -> String {
+    if route[0] == route[1] {
+        let area = areas[route[0]];
+        return format!("M{:.1} {:.1}c24 -10 24 30 2 20", area.right(), area.top + 10.0);
+    }
+    // Arrows meet a node towards the side that they come from, and those that go back a little beside.
+    let port = |area: Area, other: Area| {
+        let (middle, reach) = (area.left + area.width / 2.0, 0.38 * area.width);
+        let towards = other.left + other.width / 2.0 - middle;
+        middle + reach * (towards / 160.0).tanh() + if goes_back { 0.1 * area.width } else { 0.0 }
+    };
+    let mut path = String::new();
+    for (step, pair) in route.windows(2).enumerate() {
+        let (from, to) = (areas[pair[0]], areas[pair[1]]);
+        let (y0, y1) = if goes_back { (from.top, to.bottom() + 2.0) } else { (from.bottom(), to.top - 2.0) };
+        let (x0, x1, half) = (port(from, to), port(to, from), (y0 + y1) / 2.0);
+        // A curve that ends at a node need not turn upright, which would crowd the arrowheads.
+        let lean = |area: Area, x: f64, other: f64| if area.width > 0.0 { x + (other - x) * 0.15 } else { x };
+        let (start, c0, c1) = (if step == 0 { 'M' } else { 'L' }, lean(from, x0, x1), lean(to, x1, x0));
+        path += &format!("{start}{x0:.1} {y0:.1}C{c0:.1} {half:.1} {c1:.1} {half:.1} {x1:.1} {y1:.1}");
+    }
+    path
+}

@@ -1,0 +1,52 @@
+use proptest::prelude::*;
+
+use super::layout::{Layout, layers};
+use super::*;
+use crate::render::colour::Paint;
+
+/// The nodes without options are the good ones.
+fn graph(options: Vec<Vec<usize>>) -> MoveGraph {
+    let node = |(index, options): (usize, Vec<usize>)| {
+        let outcome = if options.is_empty() { 'P' } else { 'N' };
+        Node { position: format!("g({index})"), outcome, grundy: None, ks: None, options, hidden: 0 }
+    };
+    MoveGraph { title: "g".into(), nodes: options.into_iter().enumerate().map(node).collect(), note: None }
+}
+
+#[test]
+fn good_positions_and_winning_moves_are_marked() {
+    let graph = graph(vec![vec![1, 2], vec![], vec![1, 0]]);
+    let text = terminal(&graph, Paint(false));
+    assert!(text.contains("1 ○ g(0)  N  → 2 3*\n─ 2 ○ g(2)  N  → 1 3*\n─ 3 ● g(1)  P\n"), "{text}");
+    assert_eq!(svg(&graph).matches("url(#win)").count(), 2);
+    assert!(dot(&graph).contains("n2 -> n0 [constraint=false, style=dashed];"));
+}
+
+#[test]
+fn text_is_no_markup() {
+    let mut graph = graph(vec![vec![]]);
+    graph.nodes[0].position = r#"g("\N<&lt;")"#.into();
+    assert!(dot(&graph).contains(r#"label="g(\"\\N<&amp;lt;\")\nP""#));
+    assert!(svg(&graph).contains(r">g(&quot;\N&lt;&amp;lt;&quot;)<"));
+}
+
+proptest! {
+    #[test]
+    fn moves_lead_down_and_nodes_do_not_overlap(
+        parents in prop::collection::vec(any::<[prop::sample::Index; 2]>(), 0..20),
+    ) {
+        let mut options = vec![vec![]; parents.len() + 1];
+        for (node, parents) in (1..).zip(&parents) {
+            parents.iter().for_each(|parent| options[parent.index(node)].push(node));
+        }
+        let graph = graph(options);
+        let layers = layers(&graph);
+        prop_assert!(graph.moves().all(|(from, to, _)| layers[from] < layers[to]));
+        let stations = Layout::new(&graph, &vec![50.0; layers.len()]).stations;
+        for (index, one) in stations.iter().enumerate() {
+            for other in stations[..index].iter().filter(|other| other.layer == one.layer) {
+                prop_assert!((one.centre - other.centre).abs() > (one.width + other.width) / 2.0 - 0.01);
+            }
+        }
+    }
+}

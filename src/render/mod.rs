@@ -1,0 +1,10 @@
+//! Plain data in, text or bytes out.
+
+pub mod colour;
+pub mod graph;
+pub mod plot;
+pub mod png;
+mod scene;
+pub mod sheet;
+pub mod svg;
+pub mod words;

@@ -1,0 +1,46 @@
+//! A scatter plot's axes, whatever they are then drawn on.
+
+use super::axis::Axis;
+use super::{Level, Plot};
+use crate::diagnostic::counted;
+use crate::render::words::clipped;
+
+pub struct Scatter<'a> {
+    plot: &'a Plot,
+    pub across: Axis,
+    pub up: Axis,
+    /// Without any number, each label gets a line of its own.
+    has_numbers: bool,
+}
+
+impl<'a> Scatter<'a> {
+    pub fn new(plot: &'a Plot) -> Self {
+        let across = Axis::of(plot.points.iter().map(|([x, _], _)| *x));
+        let has_numbers = plot.points.iter().any(|(_, level)| level.number().is_some());
+        let scatter = Self { plot, across, up: across, has_numbers };
+        Self { up: Axis::of(scatter.points().map(|[_, y]| y)).dense(), ..scatter }
+    }
+
+    pub fn points(&self) -> impl Iterator<Item = [i64; 2]> {
+        self.plot.points.iter().filter_map(|&([x, _], level)| match level {
+            Level::Number(number) => Some([x, number]),
+            Level::Label(label) => (!self.has_numbers).then_some([x, label as i64]),
+        })
+    }
+
+    /// Heights, each with its text.
+    pub fn ticks(&self, most: usize) -> Vec<(i64, String)> {
+        match self.has_numbers {
+            true => self.up.ticks(most).into_iter().map(|tick| (tick, tick.to_string())).collect(),
+            false => {
+                (0..).zip(&self.plot.labels).map(|(height, label)| (height, clipped(label, 20))).collect()
+            }
+        }
+    }
+
+    pub fn note(&self) -> Option<String> {
+        let left_out = self.plot.points.len() - self.points().count();
+        let labels = clipped(&self.plot.labels.join(" or "), 40);
+        (left_out > 0).then(|| format!("Not shown: {} of {labels}.", counted(left_out, "value")))
+    }
+}

@@ -1,0 +1,75 @@
+use proptest::prelude::*;
+use unicode_width::UnicodeWidthStr;
+
+use super::*;
+use crate::render::colour::Paint;
+use crate::render::{png::png, svg::svg};
+
+fn plot(variables: &[&str], points: impl Iterator<Item = ([i64; 2], Level)>, labels: &[&str]) -> Plot {
+    let owned = |texts: &[&str]| texts.iter().map(|&text| text.to_owned()).collect();
+    Plot { title: "f".into(), variables: owned(variables), points: points.collect(), labels: owned(labels) }
+}
+
+fn square(side: i64, level: impl Fn(i64, i64) -> Level, labels: &[&str]) -> Plot {
+    let points = (1..=side).flat_map(|a| (1..=side).map(move |b| [a, b]));
+    plot(&["a", "b"], points.map(|[a, b]| ([a, b], level(a, b))), labels)
+}
+
+#[test]
+fn a_scatter_plot_puts_each_value_at_its_height() {
+    let plot = plot(&["n"], (0..4).map(|n| ([n, 0], Level::Number(n % 3))), &[]);
+    let lines =
+        ["f", "2 ┤        ●", "1 ┤    ●", "0 ┤●           ●", "  └┬───┬───┬───┬ n", "   0   1   2   3"];
+    assert_eq!(terminal(&plot, Paint(false)), lines.join("\n"));
+}
+
+#[test]
+fn a_small_heat_map_shows_its_numbers_with_the_second_variable_upwards() {
+    let text = terminal(&square(3, |a, b| Level::Number(a + 4 * b), &[]), Paint(false));
+    assert!(text.contains("3 ┤13 14 15\n2 ┤ 9 10 11\n1 ┤ 5  6  7\n"), "{text}");
+}
+
+#[test]
+fn a_thin_line_survives_averaging() {
+    let plot = square(300, |a, b| Level::Label((a == b).into()), &["false", "true"]);
+    let text = terminal(&plot, Paint(false));
+    let mut rows = text.lines().filter(|line| line.contains(['│', '┤']));
+    assert!(rows.all(|row| row.contains(['░', '▒', '▓', '█'])), "{text}");
+    assert!(text.ends_with("A cell shows the share of true over 9 × 9 places."), "{text}");
+}
+
+#[test]
+fn a_million_values_make_small_files() {
+    let scatter = plot(&["n"], (0..1_000_000).map(|n| ([n, 0], Level::Number(n * n % 1009 % 231))), &[]);
+    for plot in [scatter, square(1000, |a, b| Level::Number(a ^ b), &[])] {
+        let scene = scene(&plot);
+        assert!(svg(&scene).len() < 300_000 && png(&scene).len() < 300_000);
+    }
+}
+
+#[test]
+fn text_is_no_markup() {
+    let plot = Plot { title: "<b>&\x1b".into(), ..square(1, |_, _| Level::Label(0), &["\"</svg>\""]) };
+    let picture = svg(&scene(&plot));
+    assert!(picture.contains(">&lt;b&gt;&amp;␛<") && picture.contains(">&quot;&lt;/svg&gt;&quot;<"));
+    assert!(!terminal(&plot, Paint(false)).contains('\x1b'));
+}
+
+proptest! {
+    #[test]
+    fn any_plot_fits_the_terminal(
+        arity in 1..=2usize,
+        shifts in prop::array::uniform3(prop::sample::select(vec![0, 1, 40, 55, 57, 58, 60, 63])),
+        points in prop::collection::vec((any::<[i64; 3]>(), prop::bool::weighted(0.1)), 1..80),
+    ) {
+        let point = |&(numbers, is_label): &([i64; 3], bool)| {
+            let [x, y, value] = [0, 1, 2].map(|i| numbers[i] >> shifts[i]);
+            ([x, if arity == 1 { 0 } else { y }], if is_label { Level::Label(0) } else { Level::Number(value) })
+        };
+        let plot = plot(&["a", "b"][..arity], points.iter().map(point), &["inf"]);
+        let text = terminal(&plot, Paint(false));
+        prop_assert!(text.lines().all(|line| line.width() <= 80), "{}", text);
+        prop_assert!(terminal(&plot, Paint(true)).contains('\x1b'));
+        prop_assert!(!svg(&scene(&plot)).contains("NaN"));
+    }
+}

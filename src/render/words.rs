@@ -1,0 +1,60 @@
+//! Fitting text into a picture or a terminal.
+
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use crate::diagnostic::printable;
+
+pub const COLUMNS: usize = 80;
+
+/// The text on one line, without control characters, and cut to a width.
+pub fn clipped(text: &str, width: usize) -> String {
+    let text = printable(text).split(['\n', '\t']).map(str::trim).collect::<Vec<_>>().join(" ");
+    if text.width() <= width {
+        return text;
+    }
+    let mut used = 0;
+    let fits = |letter: &char| {
+        used += letter.width().unwrap_or(0);
+        used < width
+    };
+    text.chars().take_while(fits).chain(['…']).collect()
+}
+
+pub fn padded(text: &str, width: usize) -> String {
+    format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
+}
+
+/// The items after a lead, separated by spaces, on lines that fit the terminal. They may be in colour.
+pub fn flowed(lead: &str, items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let indent = shown_width(lead);
+    let (mut text, mut column) = (lead.to_owned(), indent);
+    for item in items {
+        let width = shown_width(item.as_ref());
+        if column > indent && column + 1 + width > COLUMNS {
+            text = format!("{}\n{}", text.trim_end(), " ".repeat(indent));
+            column = indent;
+        } else if column > indent {
+            text.push(' ');
+            column += 1;
+        }
+        text += item.as_ref();
+        column += width;
+    }
+    text.trim_end().to_owned()
+}
+
+pub fn paragraph(text: &str) -> String {
+    flowed("", text.split(' '))
+}
+
+fn shown_width(text: &str) -> usize {
+    let mut parts = text.split('\x1b');
+    let first = parts.next().unwrap_or_default().width();
+    first + parts.map(|part| part.split_once('m').map_or(0, |(_, shown)| shown.width())).sum::<usize>()
+}
+
+/// Text as the content of an XML element or attribute.
+pub fn xml(text: &str) -> String {
+    let text = printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
