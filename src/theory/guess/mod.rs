@@ -91,6 +91,19 @@ pub fn guess(
 
 /// The best proposal, and the far corner of the samples that it was fitted on.
 fn search(data: &Data, limits: &mut Limits) -> Result<Option<(Proposal, Point)>> {
+    let found = best_proposal(data, limits)?;
+    if found.is_some() || data.arity == 1 || !data.is_truths() {
+        return Ok(found);
+    }
+    // The templates describe good positions, and the data may be the others.
+    let Some(opposite) = data.revalued(|sample| Some(1 - sample.value)) else { return Ok(None) };
+    Ok(best_proposal(&opposite, limits)?.map(|(Proposal { formula, description }, corner)| {
+        let formula = Term::cases(vec![(formula.into_test(), 0.into())], 1.into());
+        (Proposal::new(formula, format!("all but {description}")), corner)
+    }))
+}
+
+fn best_proposal(data: &Data, limits: &mut Limits) -> Result<Option<(Proposal, Point)>> {
     let scale = (MAX_FITTED[data.arity.min(3) - 1] / data.samples.len() as f64)
         .powf(1.0 / data.arity as f64)
         .min(1.0);

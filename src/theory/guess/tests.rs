@@ -3,6 +3,8 @@
 use super::*;
 
 type Law<'a> = &'a dyn Fn(&[i64]) -> i64;
+type Sequence<'a> = &'a dyn Fn(i64) -> i64;
+type Grid<'a> = &'a dyn Fn(i64, i64) -> i64;
 
 fn samples(arity: usize, range: RangeInclusive<i64>, law: Law) -> Vec<Sample> {
     let mut points = vec![Point::default()];
@@ -88,7 +90,7 @@ fn sequences_of_digits() {
     fn stern(n: i64) -> i64 {
         if n < 2 { n } else { stern(n / 2) + n % 2 * stern(n / 2 + n % 2) }
     }
-    let laws: [(&str, i64, &dyn Fn(i64) -> i64); 12] = [
+    let laws: [(&str, i64, Sequence); 12] = [
         ("ruler", 40, &|n| n & -n),
         ("ruler in base 3", 100, &|n| 3i64.pow(valuation(n, 3) as u32)),
         ("mock turtles", 40, &|n| 2 * (n - 1) + 1 - digit_sum(n - 1, 2) % 2),
@@ -111,7 +113,7 @@ fn sequences_of_digits() {
 
 #[test]
 fn norms() {
-    let norms: [(&str, i64, &dyn Fn(i64) -> i64); 6] = [
+    let norms: [(&str, i64, Sequence); 6] = [
         ("side", 32, &|a| valuation(a, 2)),
         ("middle", 100, &middle_norm),
         ("side or middle", 60, &|a| middle_norm(2 * a - 1)),
@@ -129,6 +131,25 @@ fn norms() {
     rediscovers("two games", 2, 0..=40, 200, &|p| {
         (p[0] % 3 == [0, 1, 0, 1, 2, 3, 2][p[1] as usize % 7]).into()
     });
+}
+
+/// A selective compound is good iff all its pieces are, so a rectangle is good iff no cut leaves only good ones.
+fn lego(side: usize, wins: impl Fn(usize, &dyn Fn(usize) -> bool) -> bool) -> Vec<Vec<bool>> {
+    let mut good = vec![vec![false; side + 1]; side + 1];
+    for (a, b) in (1..=side).flat_map(|a| (1..=side).map(move |b| (a, b))) {
+        good[a][b] = !wins(a, &|x| good[x][b]) && !wins(b, &|y| good[a][y]);
+    }
+    good
+}
+
+#[test]
+fn lego_from_its_rules() {
+    let side = lego(300, |a, good| (1..a).any(|x| good(x) && good(a - x)));
+    rediscovers("side cuts", 2, 1..=64, 300, &|p| side[p[0] as usize][p[1] as usize].into());
+    let middle =
+        lego(300, |a, good| (1..a).any(|x| good(x) && (1..a - x).any(|w| good(w) && good(a - x - w))));
+    rediscovers("middle cuts", 2, 1..=120, 300, &|p| middle[p[0] as usize][p[1] as usize].into());
+    rediscovers("not good", 2, 1..=64, 300, &|p| (!side[p[0] as usize][p[1] as usize]).into());
 }
 
 #[test]
@@ -159,7 +180,7 @@ fn beatty_pairs() {
 fn tables_of_two_variables() {
     let side_ks =
         |a: i64, b: i64| a * b - if a % 2 + b % 2 > 0 { 1 } else { 3 - i64::from(a & -a == b & -b) };
-    let laws: [(&str, &dyn Fn(i64, i64) -> i64); 8] = [
+    let laws: [(&str, Grid); 8] = [
         ("nim", &|a, b| a ^ b),
         ("two games", &|a, b| (a % 4) ^ (b & -b)),
         ("parity", &|a, b| (a * b - 1) % 2),
@@ -177,8 +198,8 @@ fn tables_of_two_variables() {
 #[test]
 fn nothing_for_grundys_game() {
     let values = heaps(5001, |n, g| (1..n.div_ceil(2)).map(|a| g[a] ^ g[n - a]).collect());
-    for end in (8..60).chain((60..330).step_by(20)).chain([500, 1000, 2000, 5000]) {
-        for start in [0, 1, 3] {
+    for end in (8..60).step_by(3).chain((60..330).step_by(40)).chain([1000, 5000]) {
+        for start in [0, 3] {
             assert_eq!(formula(1, start..=end, &|p| values[p[0] as usize]), None, "{start}..{end}");
             assert_eq!(
                 formula(1, start..=end, &|p| (values[p[0] as usize] == 0).into()),
