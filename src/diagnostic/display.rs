@@ -9,8 +9,9 @@ use miette::{
 
 use super::{Cause, Fault, Sources, Span};
 
-/// How much of a long line is shown on each side of a place.
-const MARGIN: usize = 100;
+/// Of a longer line, only a margin on each side of the place is shown.
+const MAX_LINE: usize = 240;
+const MARGIN: usize = 30;
 /// How much of a long place, and of a long message, is shown.
 const MAX_PLACE: usize = 400;
 const MAX_WORDS: usize = 1500;
@@ -54,7 +55,7 @@ impl Diagnostic {
             }
         }
         if self.left_out > 0 {
-            text += &format!("  and {} more\n", self.left_out);
+            text += &format!("  and at least {} more\n", self.left_out);
         }
         text.trim_end().to_owned()
     }
@@ -77,7 +78,12 @@ fn visible(letter: char) -> char {
     match letter {
         '\n' | '\t' => letter,
         '\0'..='\x1f' => char::from_u32(0x2400 + letter as u32).unwrap_or('\u{fffd}'),
-        '\x7f'..='\u{9f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '\u{fffd}',
+        '\x7f'..='\u{9f}'
+        | '\u{61c}'
+        | '\u{200e}'
+        | '\u{200f}'
+        | '\u{202a}'..='\u{202e}'
+        | '\u{2066}'..='\u{2069}' => '\u{fffd}',
         _ => letter,
     }
 }
@@ -143,6 +149,8 @@ impl miette::Diagnostic for Problem {
 struct Excerpt {
     name: String,
     text: String,
+    /// The bytes of `text` before what is shown of the source.
+    lead: usize,
     shown: Span,
     /// Where the place is in the whole source, from 0, in lines and characters.
     line: usize,
@@ -158,11 +166,14 @@ impl Excerpt {
         let end = whole.floor_char_boundary((place.end as usize).clamp(start, start + MAX_PLACE));
         let line_start = whole[..start].rfind('\n').map_or(0, |at| at + 1);
         let line_end = whole[end..].find('\n').map_or(whole.len(), |at| end + at);
-        let from = whole.floor_char_boundary(line_start.max(start.saturating_sub(MARGIN)));
-        let to = whole.floor_char_boundary(line_end.min(end + MARGIN));
+        let margin = if line_end - line_start > MAX_LINE { MARGIN } else { MAX_LINE };
+        let from = whole.floor_char_boundary(line_start.max(start.saturating_sub(margin)));
+        let to = whole.floor_char_boundary(line_end.min(end + margin));
+        let (head, tail) = (if from > line_start { "…" } else { "" }, if to < line_end { "…" } else { "" });
         let mut excerpt = Self {
             name: printable(sources.name(place.source)),
-            text: printable(&whole[from..to]) + "\n",
+            text: format!("{head}{}{tail}\n", printable(&whole[from..to])),
+            lead: head.len(),
             shown: place.source.span(from..to),
             line: sources.line(place.source.span(start..end)) - 1,
             column: whole[line_start..start].chars().count(),
@@ -177,7 +188,7 @@ impl Excerpt {
         let in_view =
             span.source == self.shown.source && self.shown.start <= span.start && span.end <= self.shown.end;
         if in_view {
-            let offset = |end| printable(sources.snippet(Span { end, ..self.shown })).len();
+            let offset = |end| self.lead + printable(sources.snippet(Span { end, ..self.shown })).len();
             let label = label.map(|label| shortened(&label));
             self.labels.push(LabeledSpan::new_with_span(label, offset(span.start)..offset(span.end)));
         }

@@ -102,6 +102,11 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<String> {
         let fault = Fault::new(format!("{name} is not a text file: it holds zero bytes"));
         return Err(fault.hint("save it as UTF-8; UTF-16 is read only with a byte-order mark"));
     }
+    let controls = text.chars().filter(|letter| letter.is_control() && !letter.is_whitespace()).count();
+    if controls > 16.max(text.len() / 50) {
+        let fault = Fault::new(format!("{name} is not a text file: it holds {controls} control characters"));
+        return Err(fault.hint("save it as plain text, in UTF-8"));
+    }
     if malformed {
         let fault = Fault::new(format!("{name} is marked as {}, but is not valid in it", encoding.name()));
         return Err(fault.hint("save it again as UTF-8"));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::code::Code;
+use super::code::{Code, FAULTY};
 use crate::diagnostic::{Fault, Span, counted, nearest};
 use crate::ir::{Argument, Builtin, Expr, ExprKind, Function, Game, Kind, Meaning, Name, Signature, Takes};
 use crate::syntax::tree::{self, ExprKind as Written, Operator};
@@ -34,11 +34,14 @@ impl Code<'_, '_> {
         clauses: &[tree::Clause],
         span: Span,
     ) -> ExprKind {
+        if self.is_foreign_product(callee, span) {
+            return FAULTY;
+        }
         let known = self.callee(callee);
         let builtin = if let Some(Callee::Builtin(builtin)) = known { Some(builtin) } else { None };
         let takes = builtin.map_or(Takes::Parameters, Builtin::takes);
         if let Some(fault) = builtin.and_then(|builtin| self.check_shape(builtin, arguments, clauses, span)) {
-            return self.refuse(fault);
+            return if self.is_habit(callee.span) { FAULTY } else { self.refuse(fault) };
         }
         let (plain, listed) = match (builtin, arguments) {
             _ if clauses.is_empty() => (arguments, None),

@@ -140,6 +140,11 @@ impl<'a, 'n> Code<'a, 'n> {
                 let fault = Fault::new(format!("`{name}` is read before its `let` has run")).at(span);
                 self.refuse(fault.label("has no value yet").also(definition, "defined here").hint(
                     match is_own {
+                        true if self.quote(self.statement).contains(" in ")
+                            && !self.quote(self.statement).contains(" for ") =>
+                        {
+                            "a `let` has no `in`: end it with a newline or `;`".to_owned()
+                        }
                         true => format!(
                             "a `let` cannot use its own value; for recursion, write `fn {name}(n) = ...`"
                         ),

@@ -1,6 +1,6 @@
 //! Expressions other than calls.
 
-use super::code::Code;
+use super::code::{Code, FAULTY};
 use crate::diagnostic::{Fault, Span, nearest};
 use crate::ir::{Binary, Builtin, Comparison, Expr, ExprKind, Kind, Meaning, Name};
 use crate::syntax::tree::{self, Bracket, ExprKind as Written, Operator, Word};
@@ -37,7 +37,8 @@ impl Code<'_, '_> {
                 otherwise: self.boxed(otherwise),
             },
             Written::Call { callee, arguments, clauses } => self.call(callee, arguments, clauses, span),
-            Written::Index(of, index) => self.index(of, index, span),
+            Written::Index(of, _) | Written::Slice { of, .. } if self.is_foreign_index(of, span) => FAULTY,
+            Written::Index(of, index) => self.index(of, index),
             Written::Slice { of, from, to, inclusive } => ExprKind::Slice {
                 of: self.boxed(of),
                 from: self.optional(from),
@@ -90,8 +91,9 @@ impl Code<'_, '_> {
                     format!("[{range_text}] ++ [...]")
                 };
                 let fault = Fault::new("a range cannot stand among other items").at(range.span);
-                let hint =
-                    format!("for its numbers, write `{join}`; for one item that is a list, `[{range_text}]`");
+                let hint = format!(
+                    "for its numbers, write `{join}`; for one item that is a list, `[{range_text}]`; a step is written `1..9 by 2`"
+                );
                 self.refuse(fault.label("its numbers, or one item?").hint(hint))
             }
             (_, None) => ExprKind::List(items.iter().map(|item| self.expr(item)).collect()),
@@ -164,7 +166,7 @@ impl Code<'_, '_> {
     fn compound(&mut self, game: &tree::Expr, compound: &tree::Expr) -> Expr {
         let hint = match &compound.kind {
             // That the brackets are missing has been said.
-            Written::Binary(..) => return Expr { kind: super::code::FAULTY, span: compound.span },
+            Written::Binary(..) => return Expr { kind: FAULTY, span: compound.span },
             Written::Name(_) | Written::Text(_) | Written::Field(..) => {
                 return self.value_for(&Kind::Choice(Compound::NAMES.map(Name::from).into()), compound);
             }
@@ -239,16 +241,20 @@ impl Code<'_, '_> {
         }
     }
 
-    fn index(&mut self, of: &tree::Expr, index: &tree::Expr, span: Span) -> ExprKind {
-        if let Some(fault) = self.foreign_index(of, index, span) {
-            return self.refuse(fault);
+    fn index(&mut self, of: &tree::Expr, index: &tree::Expr) -> ExprKind {
+        if matches!(index.kind, Written::Items(Bracket::Square, ..)) && self.is_habit(index.span) {
+            return FAULTY;
         }
         ExprKind::Index { of: self.boxed(of), index: self.boxed(index) }
     }
 
     fn field(&mut self, of: &tree::Expr, name: &Word) -> ExprKind {
         let Some((file, members)) = self.file(of) else {
-            return ExprKind::Field { of: self.boxed(of), name: name.text.clone() };
+            let (faults, of) = (self.faults.len(), self.boxed(of));
+            if self.faults.len() == faults {
+                self.check_method(name);
+            }
+            return ExprKind::Field { of, name: name.text.clone() };
         };
         if let Some(member) = members.get(&name.text) {
             let whole = format!("{file}.{}", name.text).into();

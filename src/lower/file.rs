@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::code::Code;
 use super::names::{Described, Item, Members, Names, Namespace};
-use super::{LAST_RESULT, Loader, Scope, definitions};
+use super::{LAST_RESULT, Loader, Scope, definitions, unknown};
 use crate::diagnostic::{Fault, Result, SourceId, Sources, Span, decode};
 use crate::ir::{Action, Entry, Meaning, Name, Program, Statement};
 use crate::syntax::tree::{self, StatementKind, Word};
@@ -56,9 +56,9 @@ impl<'a> Lowering<'a> {
 
     /// The statements to run. The session writes `prefix` before the names of this source.
     fn source(&mut self, source: SourceId, prefix: &str, names: &mut Namespace) -> Vec<Statement> {
-        let tree = syntax::parse(self.sources.text(source), source);
-        names.excused.extend(tree.excused);
-        let mut faults = tree.faults;
+        let mut tree = syntax::parse(self.sources.text(source), source);
+        names.excused.extend(tree.excused.drain(..));
+        let mut faults = vec![];
         let used: Vec<_> =
             tree.statements.iter().map(|s| self.bring(s, prefix, names, &mut faults)).collect();
         let mut places = FxHashMap::default();
@@ -68,6 +68,11 @@ impl<'a> Lowering<'a> {
                 self.declare(statement, prefix, names)
             })
             .collect();
+        let signatures = self.program.games.iter().flat_map(|game| game.rules.iter().chain([&game.position]));
+        names
+            .fields
+            .extend(signatures.flat_map(|list| &list.parameters).map(|parameter| parameter.name.clone()));
+        faults.extend(unknown::syntax_faults(&mut tree, names, self.program, self.sources));
         let mut statements = vec![];
         for ((statement, used), meaning) in tree.statements.iter().zip(used).zip(declared) {
             statements.extend(used);

@@ -66,13 +66,33 @@ pub(super) struct Namespace<'a> {
     pub excused: FxHashSet<Name>,
     /// A file that could not be read may define any name.
     pub excuses_all: bool,
+    /// The places whose unknown names follow from a habit that has been reported.
+    pub explained: Vec<Span>,
+    /// How often a habit has been looked for.
+    pub offers: usize,
+    /// The parameters of every game.
+    pub fields: FxHashSet<Name>,
     pub is_used_file: bool,
 }
 
 impl<'a> Namespace<'a> {
     pub fn new(library: &'a Names, earlier: &'a Names, is_used_file: bool) -> Self {
-        let (layer, replaced, pending, hidden, excused) = Default::default();
-        Self { library, earlier, layer, replaced, pending, hidden, excused, excuses_all: false, is_used_file }
+        let (layer, replaced, pending, hidden, excused, excuses_all, explained, offers, fields) =
+            Default::default();
+        Self {
+            library,
+            earlier,
+            layer,
+            replaced,
+            pending,
+            hidden,
+            excused,
+            excuses_all,
+            explained,
+            offers,
+            fields,
+            is_used_file,
+        }
     }
 
     pub fn users(&self, name: &str) -> Option<&Item> {

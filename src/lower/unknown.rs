@@ -1,27 +1,110 @@
 //! Names and forms that mean nothing here, and what was likely meant.
 
 use super::code::{Code, FAULTY};
-use crate::diagnostic::{Fault, Span, nearest};
-use crate::ir::{ExprKind, Meaning};
-use crate::syntax::tree;
+use super::names::Namespace;
+use crate::diagnostic::{Fault, Sources, Span, nearest};
+use crate::ir::{Builtin, ExprKind, Kind, Meaning, Program};
+use crate::syntax::habits::{self, Glossary};
+use crate::syntax::tree::{self, Tree, Word};
 
-/// Nobody reads more faults than this, and finding an offer for each takes time.
-const MAX_OFFERS: usize = 100;
+/// No more faults than this are shown, and finding an offer for each takes time.
+const MAX_OFFERS: usize = 40;
+
+const REPORT_FIELDS: [&str; 14] = [
+    "rows",
+    "differences",
+    "same",
+    "outcome",
+    "grundy",
+    "ks",
+    "found",
+    "proved",
+    "period",
+    "preperiod",
+    "saltus",
+    "source",
+    "winnable",
+    "moves",
+];
+
+/// The faults of the syntax, each in terms of the habit behind it if there is one.
+pub(super) fn syntax_faults(
+    tree: &mut Tree,
+    names: &mut Namespace,
+    program: &Program,
+    sources: &Sources,
+) -> Vec<Fault> {
+    let mut faults = std::mem::take(&mut tree.faults);
+    // From the last, so that the indices of the others hold.
+    for (indices, statement) in tree.unread.drain(..).take(MAX_OFFERS).rev() {
+        let (text, glossary) = (sources.text(statement.source), glossary([], names, program));
+        let place = faults[indices.start].place();
+        if let Some((fault, _)) = place.and_then(|place| habits::explain(text, statement, place, &glossary)) {
+            faults.splice(indices, [fault]);
+            names.explained.push(statement);
+        }
+    }
+    faults
+}
+
+fn glossary<'a>(
+    locals: impl IntoIterator<Item = &'a str>,
+    names: &'a Namespace,
+    program: &Program,
+) -> Glossary<'a> {
+    let mut glossary = Glossary::default();
+    locals.into_iter().for_each(|name| glossary.add(name, false));
+    for name in names.visible() {
+        let meaning = names.item(name).and_then(|item| Some(program.resolve(item.described()?.global).1));
+        glossary.add(name, meaning.is_some_and(is_callable));
+    }
+    glossary.fields = names.fields.iter().map(|field| &**field).chain(REPORT_FIELDS).collect();
+    glossary
+}
+
+fn is_callable(meaning: Meaning) -> bool {
+    matches!(meaning, Meaning::Builtin(_) | Meaning::Function(_) | Meaning::Game(_))
+}
 
 impl Code<'_, '_> {
     pub fn unknown(&mut self, name: &str, span: Span) -> ExprKind {
-        if self.is_excused(name) {
+        if self.is_excused(name) || self.is_habit(span) {
             return FAULTY;
         }
         let fault = Fault::new(format!("unknown name `{name}`")).at(span).label("not defined");
         if self.faults.len() > MAX_OFFERS {
             return self.refuse(fault);
         }
-        let hint = match nearest(name, self.locals().chain(self.names.visible())) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None => format!("define it first, as in `let {name} = ...`"),
+        let words = ["true", "false", "inf", "self"];
+        let after = self.sources.text(span.source)[span.end as usize..].chars().next();
+        let near = || nearest(name, self.locals().chain(self.names.visible()).chain(words));
+        let hint = match self.as_bare_word(name).or_else(|| Some(format!("did you mean `{}`?", near()?))) {
+            Some(hint) => hint,
+            None if after == Some('(') => {
+                format!("define it with `fn {name}(...) = ...` or `game {name}(...) {{ ... }}`")
+            }
+            None => format!(
+                "give it a value with `let {name} = ...`, or with a clause such as `for {name} in 1..9`"
+            ),
         };
         self.refuse(fault.hint(hint))
+    }
+
+    /// What to write for a choice or a bound, where the callee is not known.
+    fn as_bare_word(&self, name: &str) -> Option<String> {
+        let games = self.program.games.iter().flat_map(|game| game.rules.iter().chain([&game.position]));
+        let functions = self.program.functions.iter().map(|function| &function.signature);
+        let builtins = Builtin::ALL.iter().map(|builtin| builtin.signature());
+        let mut parameters = games.chain(functions).chain(builtins).flat_map(|list| &list.parameters);
+        let spelling = parameters.find_map(|parameter| match &parameter.kind {
+            Kind::Choice(words) if words.iter().any(|word| **word == *name) => Some(format!("\"{name}\"")),
+            Kind::Bound if *parameter.name == *name => Some(format!("{name} = ...")),
+            _ => None,
+        })?;
+        Some(format!(
+            "define it with `let` or a clause. If you mean a choice or a bound, write `{spelling}`: \
+             the bare word works only in a call that names its callee"
+        ))
     }
 
     /// Whether a statement or file with a fault of its own may be what defines the name.
@@ -29,11 +112,68 @@ impl Code<'_, '_> {
         self.names.excuses_all || self.names.excused.contains(name)
     }
 
-    pub fn foreign_index(&self, of: &tree::Expr, index: &tree::Expr, span: Span) -> Option<Fault> {
-        let (Meaning::Builtin(_) | Meaning::Function(_) | Meaning::Game(_)) = self.meaning(of)? else {
-            return None;
+    /// Whether another language's habit accounts for this place. If so, it has been reported.
+    pub fn is_habit(&mut self, place: Span) -> bool {
+        if self
+            .names
+            .explained
+            .iter()
+            .any(|known| known.source == place.source && known.bytes().contains(&place.bytes().start))
+        {
+            return true;
+        }
+        self.names.offers += 1;
+        if self.names.offers > MAX_OFFERS || place.source != self.statement.source {
+            return false;
+        }
+        let (text, glossary) =
+            (self.sources.text(place.source), glossary(self.locals(), self.names, self.program));
+        let Some((fault, covered)) = habits::explain(text, self.statement, place, &glossary) else {
+            return false;
         };
-        let fault = Fault::new("a call takes round brackets").at(span).label("square brackets take an index");
-        Some(fault.hint(format!("write `{}({})`", self.quote(of.span), self.quote(index.span))))
+        // Under a word of another language, the arguments may have mistakes of their own.
+        let binds_names = fault.place() == Some(covered) || self.sources.snippet(covered).contains('{');
+        self.names.explained.extend(binds_names.then_some(covered));
+        self.faults.push(fault);
+        true
+    }
+
+    /// Refuses `grundy[g]`.
+    pub fn is_foreign_index(&mut self, of: &tree::Expr, span: Span) -> bool {
+        let is_call = self.meaning(of).is_some_and(is_callable);
+        if is_call && !self.is_habit(of.span) {
+            let fault =
+                Fault::new("a call takes round brackets").at(span).label("square brackets take an index");
+            self.faults.push(fault.hint(format!("write `{}(...)`", self.quote(of.span))));
+        }
+        is_call
+    }
+
+    /// Refuses `2(n + 1)`, `(a + b)(a - b)`, and `n(n + 1)` for a number `n`.
+    pub fn is_foreign_product(&mut self, callee: &tree::Expr, span: Span) -> bool {
+        use tree::Operator::{Add, Multiply, Subtract};
+        let slot = callee.name().and_then(|name| self.local(name));
+        let is_number = match callee.ungrouped().kind {
+            tree::ExprKind::Number(_) | tree::ExprKind::Binary(Add | Subtract | Multiply, ..) => true,
+            _ => slot.is_some_and(|slot| matches!(self.frame[slot], Kind::Nat | Kind::Int)),
+        };
+        if is_number {
+            let (factor, rest) =
+                (self.quote(callee.span), self.quote(Span { start: callee.span.end, ..span }));
+            let fault =
+                Fault::new("a product needs `*`: only a function or a game is called").at(callee.span);
+            self.faults.push(fault.label("cannot be called").hint(format!("write `{factor} * {rest}`")));
+        }
+        is_number
+    }
+
+    /// Refuses `xs.length` and `g.Options()`. In a definition, a plain field may belong to a later game.
+    pub fn check_method(&mut self, name: &Word) {
+        let is_called = self.sources.text(name.span.source)[name.span.end as usize..].starts_with('(');
+        let is_field = self.owner.is_some() && !name.text.starts_with(char::is_uppercase)
+            || REPORT_FIELDS.contains(&&*name.text);
+        if !self.names.fields.contains(&name.text) && (is_called || !is_field) {
+            self.is_habit(name.span);
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Where statements end: newlines, `;`, indentation and brackets.
 
-use super::tokens::{self, Token, TokenKind};
+use super::tokens::{self, Token};
 use super::{MAX_NESTING, excerpt};
 use crate::diagnostic::{Fault, SourceId, Span};
 
@@ -44,6 +44,8 @@ struct Open<'a> {
     /// Brackets, and each `if` that waits for its `else`.
     stack: Vec<Token<'a>>,
     brackets: usize,
+    /// A line has ended in `:`, as in Python. The whole block is then one mistake.
+    is_block: bool,
 }
 
 impl<'a> Layout<'a> {
@@ -71,7 +73,8 @@ impl<'a> Layout<'a> {
 
     fn statement(&mut self, depth: usize) -> Chunk<'a> {
         let (start, first) = (self.at, self.tokens[self.at]);
-        let mut awaits_body = matches!(first.text, "game" | "fn") && depth < MAX_NESTING;
+        let is_named = self.tokens.get(start + 1).is_none_or(|name| !matches!(name.text, "." | "="));
+        let mut awaits_body = matches!(first.text, "game" | "fn") && is_named && depth < MAX_NESTING;
         let (mut open, mut fault) = (Open::default(), None);
         while let Some(&token) = self.tokens.get(self.at) {
             let after_operand = self.at > start && self.tokens[self.at - 1].ends_operand();
@@ -84,17 +87,21 @@ impl<'a> Layout<'a> {
                 break;
             }
             awaits_body &= !(token.text == "=" && open.brackets == 0 && first.text == "fn");
+            open.is_block |= token.starts_line
+                && open.brackets == 0
+                && self.at > start
+                && self.tokens[self.at - 1].text == ":";
             let mistake = self.track(token, after_operand, &mut open);
             fault = fault.or(mistake);
             self.at += 1;
         }
         let tokens = &self.tokens[start..self.at];
         let last = tokens[tokens.len() - 1];
-        if self.at == self.tokens.len() && fault.is_none() && last.text != ":" {
-            self.wants_more = awaits_body || !open.stack.is_empty() || wants_operand(last);
+        if self.at == self.tokens.len() && fault.is_none() && last.text != ":" && !open.is_block {
+            self.wants_more = awaits_body || !open.stack.is_empty() || last.wants_operand();
         }
         let unclosed = open.stack.iter().rfind(|token| token.opens());
-        let fault = fault.or_else(|| unclosed.map(|&bracket| self.unclosed(bracket, last)));
+        let fault = fault.or_else(|| unclosed.map(|&bracket| self.unclosed(bracket, first, last)));
         Chunk { tokens, body: vec![], end: last.end(), follows: false, fault }
     }
 
@@ -127,11 +134,12 @@ impl<'a> Layout<'a> {
         }
         let continues = || match token.text {
             "where" | "then" | "else" | "and" | "or" | "as" => true,
+            _ if open.is_block => token.indent > first.indent || token.text == "elif",
             "for" | "with" => token.indent > first.indent,
             "if" => token.indent > first.indent && !self.has_then(),
             _ => false,
         };
-        token.text == ";" || token.starts_line && !wants_operand(last) && !continues()
+        token.text == ";" || token.starts_line && !last.wants_operand() && !continues()
     }
 
     /// Whether the `if` that comes next has a `then`, and so starts an expression, not a clause.
@@ -227,12 +235,16 @@ impl<'a> Layout<'a> {
         })
     }
 
-    fn unclosed(&self, bracket: Token, last: Token) -> Fault {
+    fn unclosed(&self, bracket: Token, first: Token, last: Token) -> Fault {
         let fault = Fault::new(format!("this `{}` is never closed", bracket.text)).at(self.span(bracket));
-        let inside = &self.text[bracket.start()..last.end()];
+        let inside = &self.text[first.start()..last.end()];
+        let comment = self.text[last.end()..].lines().next().unwrap_or_default().trim_start();
         fault.label("opened here").hint(match inside.contains('\n') {
+            _ if comment.starts_with('#') && comment.contains(closer(bracket)) => {
+                format!("`#` starts a comment, which hides the `{}`; to pick items, write `[x for x in xs if x > 2]`", closer(bracket))
+            }
             true => format!("add the missing `{}`", closer(bracket)),
-            false => format!("add the missing `{0}`: `{1}{0}`", closer(bracket), excerpt(inside)),
+            false => format!("add the missing `{0}`, as in `{1}{0}`", closer(bracket), excerpt(inside)),
         })
     }
 
@@ -269,10 +281,6 @@ impl<'a> Layout<'a> {
 /// Whether the token starts a statement that shows that a body has lost its `}`.
 fn leaves_body(token: Token, owner: Token) -> bool {
     matches!(token.text, "game" | "fn" | "use" | "check") && token.starts_line && token.indent <= owner.indent
-}
-
-fn wants_operand(last: Token) -> bool {
-    !last.ends_operand() && last.kind != TokenKind::Unknown
 }
 
 fn closer(opener: Token) -> &'static str {

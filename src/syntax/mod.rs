@@ -2,9 +2,10 @@
 //!
 //! [`tokens`] scans the text, [`layout`] cuts it into statements, pest parses each of them, and
 //! [`statements`], [`expressions`] and [`operators`] build the tree. Where pest fails, [`mistakes`]
-//! says why.
+//! says why, and [`habits`] looks for another language behind it.
 
 mod expressions;
+pub mod habits;
 mod layout;
 mod mistakes;
 mod operators;
@@ -16,6 +17,10 @@ pub use layout::is_incomplete;
 pub use statements::{help_above, parse};
 pub use tokens::{RESERVED, TokenKind, tokens};
 
+/// How many words, numbers and signs a source may have, which bounds the time and memory to read it.
+pub const MAX_TOKENS: usize = 2_000_000;
+/// How long a list of parameters may be. Arguments are matched to them one by one.
+pub const MAX_PARAMETERS: usize = 1000;
 /// How many brackets and unfinished `if`s may be open at once.
 pub const MAX_NESTING: usize = 200;
 /// How deep a tree may be, so that every walk over one has room on the stack.

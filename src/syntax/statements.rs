@@ -4,10 +4,10 @@ use pest::Parser;
 
 use super::expressions::{Builder, Pair};
 use super::layout::{self, Chunk};
-use super::tokens::{self, TokenKind};
+use super::tokens::{self, Token};
 use super::tree::{Definition, Parameter, Parameters, Statement, StatementKind, Tree, Word};
-use super::{Grammar, Rule, mistakes};
-use crate::diagnostic::{Result, SourceId};
+use super::{Grammar, MAX_PARAMETERS, MAX_TOKENS, Rule, mistakes};
+use crate::diagnostic::{Fault, Result, SourceId};
 use crate::limits::with_stack;
 
 /// Nobody reads more faults than this, and finding an offer for each takes time.
@@ -16,7 +16,16 @@ const MAX_FAULTS: usize = 100;
 /// Reads all that can be read of a source, and says what is wrong with the rest.
 pub fn parse(text: &str, source: SourceId) -> Tree {
     with_stack(|| {
-        let tokens: Vec<_> = tokens::code(text).collect();
+        let tokens: Vec<_> = tokens::code(text).take(MAX_TOKENS + 1).collect();
+        if let Some(extra) = tokens.get(MAX_TOKENS) {
+            let fault =
+                Fault::new(format!("this source is too long: the limit is {MAX_TOKENS} words and signs"));
+            let fault = fault
+                .at(source.span(extra.bytes()))
+                .label("one too many")
+                .hint("split it into several files");
+            return Tree { faults: vec![fault], ..Tree::default() };
+        }
         let mut reader = Reader { text, source, tree: Tree::default() };
         reader.tree.statements = reader.block(layout::cut(&tokens, text, source));
         reader.tree
@@ -32,9 +41,10 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn block(&mut self, chunks: Vec<Chunk>) -> Vec<Statement> {
         let mut statements: Vec<Statement> = vec![];
+        let mut broken = None;
         for mut chunk in chunks {
             let span = self.source.span(chunk.tokens[0].start()..chunk.end);
-            if self.tree.faults.len() >= MAX_FAULTS {
+            if self.tree.faults.len() >= MAX_FAULTS || broken.is_some_and(|first| belongs_to(&chunk, first)) {
                 self.excuse(&chunk);
                 continue;
             }
@@ -44,6 +54,7 @@ impl Reader<'_> {
                 self.excuse(&chunk);
                 StatementKind::Broken
             });
+            broken = matches!(kind, StatementKind::Broken).then_some(chunk.tokens[0]);
             statements.push(Statement { kind, span });
         }
         statements
@@ -55,18 +66,30 @@ impl Reader<'_> {
         }
         let offset = chunk.tokens[0].start();
         let text = &self.text[offset..chunk.tokens[chunk.tokens.len() - 1].end()];
-        let mut pairs = Grammar::parse(Rule::statement, text)
-            .map_err(|error| mistakes::explain(&error, chunk, self.text, self.source))?;
+        let (known, span) = (self.tree.faults.len(), self.source.span(offset..offset + text.len()));
+        let mut pairs = Grammar::parse(Rule::statement, text).map_err(|error| {
+            self.tree.unread.push((known..known + 1, span));
+            mistakes::explain(&error, chunk, self.text, self.source)
+        })?;
         let mut builder = Builder::new(self.text, self.source, offset);
         let kind = builder.statement(pairs.next().expect("the grammar gives a statement"), body)?;
+        self.tree.unread.extend(builder.faults.first().map(|_| (known..known + builder.faults.len(), span)));
         self.tree.faults.append(&mut builder.faults);
         Ok(kind)
     }
 
     fn excuse(&mut self, chunk: &Chunk) {
-        let names = chunk.tokens.iter().filter(|token| token.kind == TokenKind::Name);
+        let names = chunk.tokens.iter().filter(|token| token.is_name());
         self.tree.excused.extend(names.map(|token| token.text.into()));
     }
+}
+
+/// Whether the chunk is more of the statement that starts with `first` and could not be read, such as
+/// the rest of another language's block. Its faults would only repeat that one.
+fn belongs_to(chunk: &Chunk, first: Token) -> bool {
+    let token = chunk.tokens[0];
+    token.starts_line && token.indent > first.indent
+        || matches!(token.text, "end" | "fi" | "od" | "done" | "|")
 }
 
 impl Builder<'_> {
@@ -128,6 +151,10 @@ impl Builder<'_> {
                 Rule::semicolon => parameters.semicolon = Some(parameters.list.len()),
                 _ => {}
             }
+        }
+        if let Some(extra) = parameters.list.get(MAX_PARAMETERS) {
+            let fault = Fault::new(format!("there are too many parameters: the limit is {MAX_PARAMETERS}"));
+            return Err(fault.at(extra.name.span).label("one too many").hint("pass them as one list"));
         }
         Ok(parameters)
     }

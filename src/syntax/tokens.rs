@@ -71,6 +71,18 @@ impl Token<'_> {
             || self.closes()
     }
 
+    pub fn wants_operand(&self) -> bool {
+        !self.ends_operand() && self.kind != TokenKind::Unknown
+    }
+
+    pub fn is_name(&self) -> bool {
+        self.kind == TokenKind::Name
+    }
+
+    pub fn is_infix(&self) -> bool {
+        self.kind == TokenKind::Operator || matches!(self.text, "and" | "or" | "xor" | "in" | "as" | "by")
+    }
+
     pub fn opens(&self) -> bool {
         matches!(self.text, "(" | "[" | "{")
     }

@@ -1,5 +1,6 @@
 //! The syntax tree: what was written, with its brackets, before any name has a meaning.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::diagnostic::{Fault, Span};
@@ -8,6 +9,8 @@ use crate::diagnostic::{Fault, Span};
 pub struct Tree {
     pub statements: Vec<Statement>,
     pub faults: Vec<Fault>,
+    /// The faults that a habit may explain: their indices, and their statement without any body.
+    pub unread: Vec<(Range<usize>, Span)>,
     /// The names in statements that could not be read. These may define them, so none is unknown.
     pub excused: Vec<Arc<str>>,
 }

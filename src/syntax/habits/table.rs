@@ -1,0 +1,116 @@
+//! The files of habits.
+//!
+//! A paragraph is one mistake. Its `say` line is the message, and its `hint` line is shown when no
+//! corrected text can be. Each other line holds [patterns](super::pattern) parted by `;;`, and after
+//! `~>` what Kalmar writes. There and in the messages, `$A` is what the hole `A` matched, `@A` is that
+//! in brackets if it needs them, `$0` is the pattern's first word, and `␣` asks for a space.
+//! The first row that matches wins.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
+use super::Step;
+use super::pattern::{Match, Pattern, Phrase};
+use crate::syntax::excerpt;
+use crate::syntax::tokens::{self, Token};
+
+pub(super) static FORMS: LazyLock<Vec<Row>> = LazyLock::new(|| read(include_str!("forms.txt"), false));
+pub(super) static WORDS: LazyLock<Vec<Row>> = LazyLock::new(|| read(include_str!("words.txt"), true));
+pub(super) static SLIPS: LazyLock<Vec<Row>> = LazyLock::new(|| read(include_str!("slips.txt"), false));
+pub(super) static FOREIGN_FUNCTIONS: LazyLock<FxHashSet<String>> =
+    LazyLock::new(|| WORDS.iter().flat_map(|row| row.pattern.callees()).cloned().collect());
+
+pub(super) struct Row {
+    /// It may match a text that parses, and yields to a name of the user's.
+    is_word: bool,
+    pattern: Pattern,
+    replacement: Option<&'static str>,
+    message: &'static str,
+    advice: Option<&'static str>,
+}
+
+fn read(file: &'static str, is_word: bool) -> Vec<Row> {
+    let (mut rows, mut message, mut advice) = (vec![], "", None);
+    for line in file.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        if let Some(said) = line.strip_prefix("say ") {
+            (message, advice) = (said, None);
+        } else if let Some(hint) = line.strip_prefix("hint ") {
+            advice = Some(hint);
+        } else {
+            let (patterns, new) =
+                line.split_once("~>").map_or((line, None), |(old, new)| (old, Some(new.trim())));
+            let row =
+                |pattern| Row { is_word, pattern: Pattern::new(pattern), replacement: new, message, advice };
+            rows.extend(patterns.split(" ;; ").map(row));
+        }
+    }
+    rows
+}
+
+impl Row {
+    /// Its match around the byte `at`. If the text `parses`, the trouble must be the row's own word.
+    pub fn step(&self, phrase: &Phrase, at: Option<usize>, parses: bool) -> Option<Step> {
+        let key = |found: &Match| found.key.filter(|_| self.is_word).map(|key| phrase.tokens[key]);
+        let is_wanted = |found: &Match| {
+            let (bytes, key) = (phrase.bytes(&found.whole), key(found));
+            let is_member = found.whole.start > 0 && phrase.tokens[found.whole.start - 1].text == ".";
+            // Trouble within an operand is that operand's own.
+            let is_within = |at| {
+                let operands = found.holes.iter().filter(|(hole, _)| "XY".contains(*hole));
+                operands
+                    .map(|(_, tokens)| phrase.bytes(tokens))
+                    .any(|of| of.contains(&at) && (parses || at > of.start))
+            };
+            let covers = |at| match key {
+                Some(key) if parses => key.start() == at,
+                _ if at >= phrase.text.len() => bytes.end == phrase.text.len(),
+                _ => bytes.contains(&at) && !is_within(at),
+            };
+            let is_foreign = |key: Token| key.is_name() && !phrase.glossary.knows(key.text);
+            !is_member && key.is_none_or(is_foreign) && at.is_none_or(covers)
+        };
+        let found = self.pattern.find(phrase, &is_wanted)?;
+        let bytes = phrase.bytes(&found.whole);
+        let replacement = self.replacement.map(|template| {
+            let new = fill(template, phrase, &found, str::to_owned);
+            if self.is_word && needs_brackets(&new, phrase, &found) { format!("({new})") } else { new }
+        });
+        Some(Step {
+            message: fill(self.message, phrase, &found, excerpt),
+            advice: self.advice.map(|advice| fill(advice, phrase, &found, excerpt)),
+            place: key(&found).map_or(bytes.clone(), |key| key.bytes()),
+            bytes,
+            replacement,
+        })
+    }
+}
+
+fn fill(template: &str, phrase: &Phrase, found: &Match, quote: fn(&str) -> String) -> String {
+    let (mut text, mut letters) = (String::new(), template.chars().peekable());
+    let key = found.key.map(|key| ('0', key..key + 1));
+    while let Some(letter) = letters.next() {
+        let is_next = |(hole, _): &&(char, _)| "$@".contains(letter) && letters.peek() == Some(hole);
+        let Some((hole, tokens)) = found.holes.iter().chain(&key).find(is_next) else {
+            text.push(if letter == '␣' { ' ' } else { letter });
+            continue;
+        };
+        letters.next();
+        let respelled = "FGH".contains(*hole).then(|| phrase.spelling(tokens.start)).flatten();
+        let part = quote(&respelled.map_or_else(|| phrase.plain(tokens), str::to_owned));
+        text += &if letter == '@' && !phrase.is_operand(tokens) { format!("({part})") } else { part };
+    }
+    text
+}
+
+/// Whether a call that becomes an operator would mix with the operators around it.
+fn needs_brackets(new: &str, phrase: &Phrase, found: &Match) -> bool {
+    let binds = |token: &Token| {
+        token.is_infix()
+            && !matches!(token.text, "=" | "==" | "!=" | "<" | "<=" | ">" | ">=" | "in" | "and" | "or")
+    };
+    let before = phrase.tokens[..found.whole.start].last().is_some_and(binds);
+    let after =
+        phrase.tokens.get(found.whole.end).is_some_and(|next| binds(next) || "[.".contains(next.text));
+    (before || after) && !Phrase::new(new, phrase.glossary).is_operand(&(0..tokens::code(new).count()))
+}
