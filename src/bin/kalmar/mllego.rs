@@ -1,12 +1,13 @@
 //! `kalmar mllego`: solve, draw, play and convert.
 
-use std::fs::File;
-use std::io::{self, IsTerminal, Read, Write};
+use std::fs::{self, File};
+use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use clap::{Subcommand, ValueEnum};
-use kalmar::internal::mllego::{self, Bricks, Notation};
+use kalmar::internal::mllego::{self, Bricks, Notation, Screen, Table};
 use kalmar::internal::{Cause, Diagnostic, Fault, Limits, MAX_SOURCE_BYTES, Sources, decode};
+use rustyline::error::ReadlineError;
 use serde_json::json;
 
 const EXAMPLES: &str = "\
@@ -33,6 +34,22 @@ enum Action {
         /// Give a sequent proof in place of the moves
         #[arg(long, value_name = "NOTATION", num_args = 0..=1, require_equals = true, default_missing_value = "text")]
         proof: Option<Proof>,
+    },
+    /// Draw the bricks, in the terminal or as SVG
+    Draw {
+        #[command(flatten)]
+        input: Input,
+        /// Write the picture to this file
+        #[arg(short, long, value_name = "FILE.svg")]
+        output: Option<PathBuf>,
+    },
+    /// Play the puzzle; without one, the built-in levels
+    Play {
+        #[command(flatten)]
+        input: Input,
+        /// Start at this built-in level
+        #[arg(long, value_name = "N", conflicts_with_all = ["puzzle", "file"])]
+        level: Option<usize>,
     },
     /// Write a model as a sequent, and a sequent or problem file as a model
     Convert {
@@ -93,6 +110,28 @@ impl Command {
                 let text = mllego::convert(&self.read(input)?)?;
                 self.print_text(text)
             }
+            Action::Draw { input, output: None } => {
+                let screen = if self.json { Screen::default() } else { screen() };
+                let text = mllego::sketch(&self.read(input)?, screen, &mut self.limits)?;
+                self.print_text(text)
+            }
+            Action::Draw { input, output: Some(path) } => {
+                if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
+                    let fault =
+                        Fault::new(format!("cannot write {}: bricks are drawn as SVG", path.display()));
+                    return Err(fault.hint(format!("write `-o {}`", path.with_extension("svg").display())));
+                }
+                let picture = mllego::svg(&self.read(input)?, &mut self.limits)?;
+                replace(&path, &picture)
+                    .map_err(|error| Fault::new(format!("cannot write {}: {error}", path.display())))
+            }
+            Action::Play { input: Input { puzzle: None, file: None }, level } => {
+                self.play(Table::at_level(level.unwrap_or(1))?)
+            }
+            Action::Play { input, .. } => {
+                let table = Table::with_puzzle(self.read(input)?);
+                self.play(table)
+            }
         }
     }
 
@@ -112,6 +151,42 @@ impl Command {
     fn print_text(&self, text: String) -> Result {
         print(&if self.json { json!(text).to_string() } else { text })
     }
+
+    fn play(&mut self, mut table: Table) -> Result {
+        let interrupt = self.limits.interrupt.clone();
+        let mut editor =
+            io::stdin().is_terminal().then(rustyline::DefaultEditor::new).and_then(|editor| editor.ok());
+        if editor.is_some() {
+            _ = ctrlc::set_handler(move || interrupt.raise());
+        }
+        table.screen = screen();
+        print(&table.welcome(&mut self.limits))?;
+        while !table.is_over()
+            && let Some(line) = next_line(editor.as_mut())
+        {
+            self.limits.start();
+            table.screen = screen();
+            print(&table.answer(&line, &mut self.limits))?;
+        }
+        Ok(())
+    }
+}
+
+/// None at the end of the input.
+fn next_line(editor: Option<&mut rustyline::DefaultEditor>) -> Option<String> {
+    let Some(editor) = editor else {
+        let mut bytes = vec![];
+        let length = io::stdin().lock().take(MAX_SOURCE_BYTES as u64).read_until(b'\n', &mut bytes).ok()?;
+        return (length > 0).then(|| String::from_utf8_lossy(&bytes).into_owned());
+    };
+    match editor.readline("mllego> ") {
+        Ok(line) => {
+            _ = editor.add_history_entry(&line);
+            Some(line)
+        }
+        Err(ReadlineError::Interrupted) => Some("show".to_owned()),
+        Err(_) => None,
+    }
 }
 
 fn read_file(path: &Path) -> Result<(String, String)> {
@@ -126,6 +201,14 @@ fn read_file(path: &Path) -> Result<(String, String)> {
     Ok((name, text))
 }
 
+/// Writes beside the file and then renames, so that a failure leaves the old file whole.
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    let temporary = path.with_extension(format!("{}.tmp", std::process::id()));
+    fs::write(&temporary, text)
+        .and_then(|()| fs::rename(&temporary, path))
+        .inspect_err(|_| _ = fs::remove_file(&temporary))
+}
+
 fn print(text: &str) -> Result {
     match writeln!(io::stdout(), "{text}") {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => std::process::exit(0),
@@ -135,4 +218,9 @@ fn print(text: &str) -> Result {
 
 fn has_colour(stream: impl IsTerminal) -> bool {
     stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+fn screen() -> Screen {
+    let columns = console::Term::stdout().size_checked().map(|(_, columns)| usize::from(columns));
+    Screen { columns, colour: has_colour(io::stdout()) }
 }

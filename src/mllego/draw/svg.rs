@@ -1,0 +1,146 @@
+//! The bricks as SVG, seen from the front and a little from above and the right.
+
+use std::cmp::Reverse;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::layout::{Layout, Place};
+use super::palette::{Paint, Palette};
+use crate::diagnostic::Result;
+use crate::limits::Limits;
+use crate::mllego::bricks::{Bricks, Colour, Number, Shape, clipped};
+
+/// The grid in pixels: from stud to stud, and the height of a plate.
+const STUD: usize = 36;
+const PLATE: usize = 15;
+/// How far right and up the back of a brick lies.
+const DEPTH: (usize, usize) = (18, 16);
+const MARGIN: usize = 12;
+const LETTER: usize = 10;
+/// The most holes on each side of a block's middle.
+const HOLES: usize = 4;
+
+pub fn svg(bricks: &Bricks, limits: &mut Limits) -> Result<String> {
+    let studs = |number| {
+        let holes = if bricks.piece(number).shape == Shape::Holed { 2 } else { 1 };
+        (holes + label_studs(bricks, number)).max(3)
+    };
+    let mut layout = Layout::new(bricks, bricks.start, studs, limits)?;
+    let (left, top) = (MARGIN, MARGIN + DEPTH.1 + 4);
+    let (width, height) =
+        (left + layout.width * STUD + DEPTH.0 + MARGIN, top + layout.height * PLATE + MARGIN);
+    let mut text = format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
+         viewBox=\"0 0 {width} {height}\" font-family=\"sans-serif\" stroke-linejoin=\"round\">\n\
+         <title>{}</title>\n",
+        bricks.brief(bricks.start)
+    );
+    // Fronts hide everything, so they come last; sides and tops are painted from the far end.
+    layout.places.sort_by_key(|place| (Reverse(place.area.y + place.area.height), place.area.x));
+    let palette = Palette::new(bricks);
+    let mut fronts = String::new();
+    for &Place { piece, area, bare } in &layout.places {
+        limits.tick(64 + if bare { 16 * area.width as u64 } else { 0 })?;
+        let brick = Brick {
+            x: left + area.x * STUD,
+            y: top + area.y * PLATE,
+            width: area.width * STUD,
+            height: area.height * PLATE,
+            paint: palette.paint(bricks.piece(piece).colour),
+        };
+        text += &brick.back(bare);
+        fronts += &brick.front(bricks, piece);
+    }
+    Ok(text + &fronts + "</svg>\n")
+}
+
+/// Names hold nothing that XML would need escaped.
+fn label(bricks: &Bricks, number: Number) -> String {
+    match bricks.piece(number).colour {
+        colour @ Colour::Named(_) if Paint::named(bricks.name(colour)).is_none() => {
+            clipped(bricks.name(colour), 24)
+        }
+        _ => String::new(),
+    }
+}
+
+fn label_studs(bricks: &Bricks, number: Number) -> usize {
+    (label(bricks, number).width() * LETTER).div_ceil(STUD)
+}
+
+/// A piece's front, in pixels.
+struct Brick {
+    x: usize,
+    y: usize,
+    width: usize,
+    height: usize,
+    paint: Paint,
+}
+
+impl Brick {
+    /// The right side, and the top with its studs if that is bare.
+    fn back(&self, bare: bool) -> String {
+        let Self { x, y, width, height, paint } = *self;
+        let (right, up) = DEPTH;
+        let (dark, light) = (paint.mixed(Paint::BLACK, 28), paint.mixed(Paint::WHITE, 25));
+        let mut text = format!("<g stroke=\"{}\">", self.edge());
+        text += &format!(
+            "<path d=\"M{} {y}l{right} -{up}v{height}l-{right} {up}z\" fill=\"{dark}\"/>",
+            x + width
+        );
+        if bare {
+            text += &format!("<path d=\"M{x} {y}l{right} -{up}h{width}l-{right} {up}z\" fill=\"{light}\"/>");
+            for middle in (x + (STUD + right) / 2..x + width).step_by(STUD) {
+                let crown = y - up / 2 - 6;
+                text += &format!(
+                    "<path d=\"M{} {crown}v6a10 4.5 0 0 0 20 0v-6z\" fill=\"{paint}\"/>\
+                     <ellipse cx=\"{middle}\" cy=\"{crown}\" rx=\"10\" ry=\"4.5\" fill=\"{light}\"/>",
+                    middle - 10
+                );
+            }
+        }
+        text + "</g>\n"
+    }
+
+    fn front(&self, bricks: &Bricks, number: Number) -> String {
+        let Self { x, y, width, height, paint } = *self;
+        let piece = bricks.piece(number);
+        let (middle, level, edge, ink) = (x + width / 2, y + height / 2, self.edge(), paint.ink());
+        let dashes = if piece.colour == Colour::Blank { " stroke-dasharray=\"5 3\"" } else { "" };
+        let mut text = format!(
+            "<g id=\"piece-{number}\"><rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" \
+             fill=\"{paint}\" stroke=\"{edge}\"{dashes}/>"
+        );
+        if piece.shape == Shape::Holed {
+            let clear = label_studs(bricks, number) * STUD / 2;
+            let (rim, pit) = (paint.mixed(Paint::WHITE, 35), paint.mixed(Paint::BLACK, 80));
+            for offset in (clear + STUD / 2..=(width - STUD) / 2).step_by(STUD).take(HOLES) {
+                for centre in [middle - offset, middle + offset] {
+                    text += &format!(
+                        "<circle cx=\"{centre}\" cy=\"{}\" r=\"9\" fill=\"{pit}\" stroke=\"{rim}\" stroke-width=\"3\"/>",
+                        level + 1
+                    );
+                }
+            }
+        }
+        text += &format!(
+            "<text x=\"{}\" y=\"{}\" font-size=\"10\" fill=\"{ink}\">{number}</text>",
+            x + 3,
+            y + 11
+        );
+        let label = label(bricks, number);
+        if !label.is_empty() {
+            let (size, drop) = if piece.shape == Shape::Plate { (11, 4) } else { (16, 6) };
+            text += &format!(
+                "<text x=\"{middle}\" y=\"{}\" font-size=\"{size}\" font-weight=\"bold\" text-anchor=\"middle\" \
+                 fill=\"{ink}\">{label}</text>",
+                level + drop
+            );
+        }
+        text + "</g>\n"
+    }
+
+    fn edge(&self) -> Paint {
+        self.paint.mixed(Paint::BLACK, 55)
+    }
+}

@@ -1,0 +1,53 @@
+//! Tests that cross the modules: text in, verdict out.
+
+mod input;
+mod oracles;
+
+use super::{Bricks, Solution, parse, solve};
+use crate::diagnostic::{Result, Sources};
+use crate::limits::Limits;
+
+fn read(text: &str) -> Result<Bricks> {
+    let mut sources = Sources::default();
+    let source = sources.add("test", text)?;
+    parse(&sources, source, &mut Limits::default())
+}
+
+pub fn bricks(text: &str) -> Bricks {
+    read(text).unwrap_or_else(|fault| panic!("{text}: {}", fault.message()))
+}
+
+/// This fails if a winning line does not replay.
+fn solved(text: &str) -> Solution {
+    solve(&bricks(text), None, &mut Limits::default())
+        .unwrap_or_else(|fault| panic!("{text}: {}", fault.message()))
+}
+
+/// A small seeded generator (SplitMix64), so that every run tests the same cases.
+pub struct Dice(pub u64);
+
+impl Dice {
+    pub fn below(&mut self, bound: usize) -> usize {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        (mixed ^ mixed >> 31) as usize % bound
+    }
+
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())]
+    }
+
+    fn take<T>(&mut self, from: &mut Vec<T>) -> T {
+        from.swap_remove(self.below(from.len()))
+    }
+}
+
+#[test]
+fn every_conformance_row_gets_its_verdict() {
+    for row in include_str!("../../../tests/conformance/mllego.tsv").lines().skip(1) {
+        let [input, expected, why] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
+        let text = read(input).map_or("error".to_owned(), |_| solved(input).text());
+        assert_eq!(text.lines().next(), Some(expected), "{input}: {why}");
+    }
+}
