@@ -18,8 +18,8 @@ pub struct Bricks {
     layers: Vec<Layer>,
     names: IndexSet<String>,
     pub(super) start: Model,
-    /// Whether it was written as a model, rather than in logic.
-    pub(super) written_as_model: bool,
+    /// If it was written in logic, the first piece of each formula of the sequent.
+    pub(super) formulas: Vec<Number>,
 }
 
 /// Some neighbouring layers of one stack.

@@ -8,7 +8,7 @@ use crate::diagnostic::{Fault, Result};
 
 /// A model as a one-sided sequent; a sequent or a problem file as a model.
 pub fn convert(bricks: &Bricks) -> Result<String> {
-    if !bricks.written_as_model {
+    if !bricks.formulas.is_empty() {
         return Ok(bricks.spell(bricks.start));
     }
     let mut pairing = Pairing::default();

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_width::UnicodeWidthStr;
 
 use super::bricks::{Bricks, Number};
-use super::reading::{Kind, NodeId, PLAIN, Signs};
+use super::reading::{Kind, NodeId, PLAIN, Reading, Signs};
 use super::rules::Share;
 use super::solve::Win;
 use crate::diagnostic::Result;
@@ -20,7 +20,7 @@ pub enum Notation {
     Latex,
 }
 
-pub fn proof(bricks: &Bricks, win: &Win, notation: Notation, limits: &mut Limits) -> Result<String> {
+pub fn proof(bricks: &Bricks, win: Win, notation: Notation, limits: &mut Limits) -> Result<String> {
     let signs = if notation == Notation::Text { &PLAIN } else { &LATEX };
     let lines = derive(bricks, win, signs, limits)?;
     let bytes: usize = lines.iter().map(|line| line.sequent.len() + 3 * line.depth).sum();
@@ -75,12 +75,12 @@ impl Formula {
     }
 }
 
-fn derive(bricks: &Bricks, win: &Win, signs: &Signs, limits: &mut Limits) -> Result<Vec<Line>> {
-    let reading = &win.reading;
+fn derive(bricks: &Bricks, mut win: Win, signs: &Signs, limits: &mut Limits) -> Result<Vec<Line>> {
+    let start = conclusion(bricks, &mut win.reading);
+    let (win, reading) = (&win, &win.reading);
     let turns = win.deals.iter().enumerate().map(|(turn, deal)| (deal.splitter, turn)).collect();
     let prover = Prover { win, turns };
-    let start = reading.roots.iter().flat_map(|&root| reading.items(root));
-    let mut pending = vec![(start.map(Formula::whole).collect::<Vec<_>>(), 0, false)];
+    let mut pending = vec![(start, 0, false)];
     let mut lines = vec![];
     while let Some((formulas, depth, has_sibling)) = pending.pop() {
         let written = formulas.iter().map(|formula| {
@@ -94,6 +94,15 @@ fn derive(bricks: &Bricks, win: &Win, signs: &Signs, limits: &mut Limits) -> Res
         lines.push(Line { sequent, rule, depth, has_sibling });
     }
     Ok(lines)
+}
+
+/// The start model is one stack, but a proof should end in the formulas that were written.
+fn conclusion(bricks: &Bricks, reading: &mut Reading) -> Vec<Formula> {
+    let items = reading.items(reading.roots[0]);
+    let begins =
+        |item| bricks.formulas.is_empty() || bricks.formulas.binary_search(&reading[item].first).is_ok();
+    let formulas: Vec<_> = items.chunk_by(|_, &item| !begins(item)).map(<[_]>::to_vec).collect();
+    formulas.into_iter().map(|items| Formula::whole(reading.par(items))).collect()
 }
 
 struct Prover<'a> {

@@ -92,7 +92,7 @@ impl Reading {
         self.par(items)
     }
 
-    fn par(&mut self, items: Vec<NodeId>) -> NodeId {
+    pub fn par(&mut self, items: Vec<NodeId>) -> NodeId {
         let (first, last) = (items[0], items[items.len() - 1]);
         if first == last { first } else { self.add(Kind::Par, items, self[first].first, self[last].last) }
     }

@@ -30,7 +30,7 @@ pub fn solve(bricks: &Bricks, notation: Option<Notation>, limits: &mut Limits) -
             solution.winnable = true;
             solution.line = win.moves();
             solution.moves = replay(bricks, &solution.line, limits)?;
-            solution.proof = notation.map(|notation| proof(bricks, &win, notation, limits)).transpose()?;
+            solution.proof = notation.map(|notation| proof(bricks, win, notation, limits)).transpose()?;
         }
     }
     Ok(solution)

@@ -40,7 +40,6 @@ pub fn parse(sources: &Sources, source: SourceId, limits: &mut Limits) -> Result
         }
         let mut bricks = builder.bricks;
         bricks.start = bricks.finish(stack);
-        bricks.written_as_model = syntax == Rule::model;
         Ok(bricks)
     })
 }
@@ -126,6 +125,7 @@ impl Builder<'_> {
     fn sides(&mut self, left: Vec<Pair>, right: Vec<Pair>, stack: &mut Vec<Layer>) -> Result<()> {
         for (side, negated) in [(left, true), (right, false)] {
             for formula in side {
+                self.bricks.formulas.push(self.bricks.count() + 1);
                 self.implication(&parts(formula, Rule::chain), negated, stack)?;
             }
         }

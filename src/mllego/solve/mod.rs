@@ -3,6 +3,7 @@
 //! Breaking a stack and removing a blank lose nothing, so the only choices are the reading and the splits.
 //! Counting comes first, then the links that are forced (`net`), and last a search (`search`).
 
+mod cover;
 mod forms;
 mod memo;
 mod net;
@@ -41,8 +42,8 @@ pub fn solve(bricks: &Bricks, package: &[Model], limits: &mut Limits) -> Result<
         Ok(counts) => counts,
         Err(reason) => return Ok(Err(reason)),
     };
-    let least: usize = plates.iter().map(|plates| plates.ones().start().to_owned()).sum();
-    let most: usize = plates.iter().map(|plates| plates.ones().end().to_owned()).sum();
+    let least: usize = plates.iter().map(|plates| *plates.ones().start()).sum();
+    let most: usize = plates.iter().map(|plates| *plates.ones().end()).sum();
     let endings = packages.clamp(pairs + least, pairs + most);
     if endings != packages {
         return Ok(Err(Reason::Count { packages, endings }));

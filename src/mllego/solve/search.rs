@@ -13,6 +13,11 @@ use crate::diagnostic::{Fault, Result};
 use crate::limits::{Limits, with_stack};
 use crate::mllego::reading::Reading;
 
+/// The sizes of the shares that are tried first.
+const SMALL: Sizes = 0..=2;
+/// The work of the first short turn, for each unit of the puzzle's size.
+const FUEL_PER_FORM: u64 = 200;
+
 /// The splits that win a reading whose counts are right, if there are any.
 pub fn run(reading: &Reading, limits: &mut Limits) -> Result<Option<Vec<Deal>>> {
     let forms = Forms::new(reading, limits)?;
@@ -25,24 +30,21 @@ pub fn run(reading: &Reading, limits: &mut Limits) -> Result<Option<Vec<Deal>>> 
     follow(reading, &forms, &plans, first, limits).map(Some)
 }
 
-struct Search<'a> {
-    forms: &'a Forms,
+pub struct Search<'a> {
+    pub forms: &'a Forms,
     limits: &'a mut Limits,
     known: Memo<Option<PlanId>>,
     plans: Vec<Plan>,
-    /// How awkward each form is thought to be. Awkward ones are dealt with first, while there is most choice.
-    weights: Vec<u64>,
     /// For each colour, the block that takes only its loose partner. All None between uses.
     signs: Vec<Option<Id>>,
     /// Shuffles the order of choices; 0 for the thorough search.
     seed: u64,
     /// The work that this turn may still do.
-    fuel: u64,
+    pub fuel: u64,
     packages: u64,
-    k: [u64; 6],
 }
 
-enum Stop {
+pub enum Stop {
     Limit(Fault),
     EndOfTurn,
 }
@@ -56,7 +58,7 @@ struct Focus {
     factors: Vec<Id>,
 }
 
-enum Attempt {
+pub enum Attempt {
     Won(Vec<Part>),
     Lost,
     /// Larger shares might still win.
@@ -65,26 +67,13 @@ enum Attempt {
 
 impl<'a> Search<'a> {
     fn new(forms: &'a Forms, limits: &'a mut Limits) -> Self {
-        let weights = (0..forms.len() as Id).map(|id| u64::from(forms.size(id))).collect();
         let signs = vec![None; forms.blocks as usize / 2];
-        let k = [2, 2000, 0, 0, 0, 0];
-        Self {
-            forms,
-            limits,
-            known: Memo::new(),
-            plans: vec![],
-            weights,
-            signs,
-            seed: 0,
-            fuel: 0,
-            packages: 0,
-            k,
-        }
+        Self { forms, limits, known: Memo::new(), plans: vec![], signs, seed: 0, fuel: 0, packages: 0 }
     }
 
     fn take_turns(&mut self, start: &[Id]) -> Result<Option<PlanId>> {
         let size: u64 = start.iter().map(|&id| u64::from(self.forms.size(id))).sum();
-        let mut short = self.k[1] * size.max(50) / 10;
+        let mut short = FUEL_PER_FORM * size.max(50);
         let (mut turns, mut seed) = (1, 0);
         loop {
             for turn in 0..=turns {
@@ -100,7 +89,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn prove(&mut self, package: &[Id]) -> Result<Option<PlanId>, Stop> {
+    pub fn prove(&mut self, package: &[Id]) -> Result<Option<PlanId>, Stop> {
         self.spend(8 + package.len() as u64)?;
         // With no splitter, a package that balances is a winning pair.
         if package.iter().all(|&id| id < self.forms.blocks) {
@@ -121,12 +110,17 @@ impl<'a> Search<'a> {
 
     fn split(&mut self, package: &[Id]) -> Result<Option<Plan>, Stop> {
         let mut foci = self.foci(package)?;
-        let mut sizes = 0..=self.k[0] as usize;
+        let mut sizes = SMALL;
         while !foci.is_empty() {
             for focus in std::mem::take(&mut foci) {
                 let partners: Vec<_> = focus.paired.iter().map(|block| block ^ 1).collect();
                 let pool = minus(package, &plus(&partners, &[focus.tensor]));
-                match self.attempt(&focus.factors, &pool, &sizes)? {
+                let mut attempt =
+                    if sizes == SMALL { self.cover(&focus.factors, &pool)? } else { Attempt::Open };
+                if let Attempt::Open = attempt {
+                    attempt = self.attempt(&focus.factors, &pool, &sizes)?;
+                }
+                match attempt {
                     Attempt::Won(mut parts) => {
                         let pair = |factor| Part { factor, share: Some(vec![factor ^ 1]), plan: DONE };
                         parts.extend(focus.paired.into_iter().map(pair));
@@ -152,18 +146,11 @@ impl<'a> Search<'a> {
         let blocks = |tensor| forms.factors(tensor).chunk_by(Id::eq).take_while(|run| run[0] < forms.blocks);
         self.spend(tensors.iter().map(|tensor| 8 + forms.factors(tensor).len() as u64).sum())?;
         let mut possible = vec![];
-        let mut order: Vec<_> = tensors.iter().collect();
-        if self.k[2] == 1 {
-            order.reverse();
-        }
-        for tensor in order {
+        for tensor in &tensors {
             let mut lacking = blocks(tensor).filter(|run| copies(package, run[0] ^ 1) < run.len());
             if !lacking.any(|run| self.claim(run[0])) {
                 possible.push(tensor);
             }
-        }
-        if self.k[2] == 1 {
-            possible.reverse();
         }
         let mut foci = vec![];
         for tensor in possible {
@@ -187,7 +174,7 @@ impl<'a> Search<'a> {
         if self.known.get(&key).is_some() {
             return Ok(None);
         }
-        let mut sizes = 0..=self.k[0] as usize;
+        let mut sizes = SMALL;
         loop {
             match with_stack(|| self.attempt(factors, pool, &sizes))? {
                 Attempt::Won(parts) => return Ok(Some(parts)),
@@ -261,15 +248,15 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Lower for a form that should be tried sooner.
-    fn rank(&self, id: Id) -> u64 {
+    /// Lower for a form that should be tried sooner. Large ones go first, while there is most choice.
+    pub fn rank(&self, id: Id) -> u64 {
         let noise = (self.seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ u64::from(id))
             .wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let noise = (noise ^ noise >> 29).wrapping_mul(0x94d0_49bb_1331_11eb) >> 56;
-        u64::MAX - self.weights[id as usize] * (64 + if self.seed == 0 { 0 } else { noise })
+        u64::MAX - u64::from(self.forms.size(id)) * (64 + if self.seed == 0 { 0 } else { noise })
     }
 
-    fn spend(&mut self, work: u64) -> Result<(), Stop> {
+    pub fn spend(&mut self, work: u64) -> Result<(), Stop> {
         self.limits.tick(work)?;
         self.fuel = self.fuel.checked_sub(work).ok_or(Stop::EndOfTurn)?;
         Ok(())

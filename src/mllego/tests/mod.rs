@@ -2,6 +2,7 @@
 
 mod input;
 mod oracles;
+mod proofs;
 
 use super::{Bricks, Solution, parse, solve};
 use crate::diagnostic::{Result, Sources};
@@ -49,5 +50,20 @@ fn every_conformance_row_gets_its_verdict() {
         let [input, expected, why] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
         let text = read(input).map_or("error".to_owned(), |_| solved(input).text());
         assert_eq!(text.lines().next(), Some(expected), "{input}: {why}");
+    }
+}
+
+/// Work is counted, not timed, so this notices when a method stops applying.
+#[test]
+fn the_benchmark_inputs_are_decided_with_little_work() {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/bench/mllego")).unwrap();
+    let paths: Vec<_> = files.map(|file| file.unwrap().path()).collect();
+    assert_eq!(paths.len(), 14);
+    for path in paths {
+        let mut limits = Limits::default();
+        limits.begin_budget(20_000_000);
+        let solution = solve(&bricks(&std::fs::read_to_string(&path).unwrap()), None, &mut limits);
+        let expected = path.to_string_lossy().ends_with("-yes.txt");
+        assert_eq!(solution.map(|solution| solution.winnable).ok(), Some(expected), "{path:?}");
     }
 }

@@ -1,4 +1,4 @@
-//! The solver against two slow judges: a player who tries every move, and the sequent calculus.
+//! The solver against slow judges that try everything.
 
 use rustc_hash::FxHashMap;
 
@@ -13,8 +13,8 @@ use crate::mllego::solve::solve;
 fn the_solver_agrees_with_an_exhaustive_player() {
     let mut dice = Dice(1);
     let mut wins = 0;
-    for _ in 0..1500 {
-        let text = random_model(&mut dice);
+    let models = std::iter::repeat_with(|| random_model(&mut dice));
+    for text in models.filter(|text| bricks(text).count() <= 12).take(1500) {
         let bricks = bricks(&text);
         let (position, mut known) = (Position::start(&bricks), FxHashMap::default());
         let winnable = position.packages().all(|package| can_win(&position, package, &mut known));
@@ -29,7 +29,7 @@ fn the_solver_agrees_with_an_exhaustive_player() {
 }
 
 /// Mostly models whose counts are right, since the others are easy.
-fn random_model(dice: &mut Dice) -> String {
+pub fn random_model(dice: &mut Dice) -> String {
     let mut parts: Vec<String> = vec![];
     let endings = 1 + dice.below(3);
     for _ in 0..endings {
@@ -94,6 +94,40 @@ fn candidates(position: &Position, package: &Package) -> Vec<Move> {
         );
     }
     moves
+}
+
+/// Wide splitters with equal inner models are dealt as an exact cover, which small formulas seldom reach.
+#[test]
+fn the_solver_agrees_on_three_partition() {
+    let mut dice = Dice(5);
+    let mut wins = 0;
+    for _ in 0..150 {
+        let (triples, sum) = (4 + dice.below(2), 9 + dice.below(12));
+        let mut numbers = vec![1; 3 * triples];
+        let mut spare = triples * (sum - 3);
+        while spare > 0 {
+            let amount = spare.min(1 + dice.below(5));
+            numbers[dice.below(3 * triples)] += amount;
+            spare -= amount;
+        }
+        let blocks = |count| vec!["c"; count].join(" * ");
+        let gifts: String = numbers.iter().map(|&number| format!("k -o {}, ", blocks(number))).collect();
+        let bins = vec![format!("{} -o j", blocks(sum)); triples].join(", ");
+        let text = format!("{gifts}{bins} |- {}", vec!["(k * k * k -o j)"; triples].join(" * "));
+        let possible = has_partition(&numbers, sum);
+        assert_eq!(solved(&text).winnable, possible, "{numbers:?} in sums of {sum}");
+        wins += usize::from(possible);
+    }
+    assert!((25..125).contains(&wins), "{wins} wins make a lopsided test");
+}
+
+fn has_partition(numbers: &[usize], sum: usize) -> bool {
+    let Some((first, others)) = numbers.split_first() else { return true };
+    let mut pairs = (0..others.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
+    pairs.any(|(a, b)| {
+        let rest = || [&others[..a], &others[a + 1..b], &others[b + 1..]].concat();
+        first + others[a] + others[b] == sum && has_partition(&rest(), sum)
+    })
 }
 
 /// A formula that shares no code with the bricks.
