@@ -2,13 +2,17 @@
 #![allow(dead_code)]
 
 mod diagnostic;
+mod eval;
+mod io;
 mod ir;
 mod limits;
 mod lower;
 mod mllego;
 mod render;
+mod solve;
 mod syntax;
 mod theory;
+mod value;
 
 /// What the `kalmar` binary needs. This is no promise, and may change in any release.
 #[cfg(feature = "cli")]

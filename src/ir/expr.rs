@@ -164,6 +164,10 @@ impl Pattern {
 }
 
 impl Clause {
+    pub fn pattern(&self) -> Option<&Pattern> {
+        if let Self::For(pattern, _) | Self::With(pattern, _) = self { Some(pattern) } else { None }
+    }
+
     pub fn expr(&self) -> &Expr {
         let (Self::For(_, expr) | Self::If(expr) | Self::With(_, expr)) = self;
         expr
@@ -174,6 +178,24 @@ impl Expr {
     /// Whether `test` holds for this expression or any inside it.
     pub fn any(&self, test: &mut impl FnMut(&Expr) -> bool) -> bool {
         test(self) || self.children().into_iter().any(|child| child.any(test))
+    }
+
+    /// The variables that it reads and does not itself bind.
+    pub fn free_slots(&self) -> Vec<Slot> {
+        let (mut read, mut bound) = (vec![], vec![]);
+        self.any(&mut |expr| {
+            match &expr.kind {
+                ExprKind::Local(slot) => read.push(*slot),
+                ExprKind::Comprehension { clauses, .. } | ExprKind::Survey { clauses, .. } => {
+                    let patterns = clauses.iter().filter_map(Clause::pattern);
+                    bound.extend(patterns.flat_map(Pattern::variables).map(|(slot, _)| slot));
+                }
+                _ => {}
+            }
+            false
+        });
+        read.retain(|slot| !bound.contains(slot));
+        read
     }
 
     pub fn children(&self) -> Vec<&Expr> {

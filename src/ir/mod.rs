@@ -63,6 +63,12 @@ impl Program {
             }
         }
     }
+
+    /// The built-in that an expression names.
+    pub fn builtin(&self, expr: &Expr) -> Option<Builtin> {
+        let ExprKind::Global(global) = expr.kind else { return None };
+        if let (_, Meaning::Builtin(builtin)) = self.resolve(global) { Some(builtin) } else { None }
+    }
 }
 
 /// The parameters fill the first slots of the frame.

@@ -2,6 +2,9 @@
 
 mod compound;
 pub mod guess;
+pub mod laws;
+pub mod number;
 pub mod period;
+pub mod values;
 
 pub use compound::{Compound, Play};

@@ -1,0 +1,99 @@
+//! `check`, and what it says when it fails.
+
+use super::code::Compiler;
+use super::{Host, Machine};
+use crate::diagnostic::{Cause, Fault, Result, Span, counted};
+use crate::ir::{Builtin, Clause, Expr, ExprKind};
+use crate::value::Value;
+
+pub enum Verdict {
+    /// With the number of bindings.
+    Passed(u64),
+    Failed(Fault),
+}
+
+impl<H: Host> Machine<H> {
+    pub fn check(&mut self, test: &Expr, clauses: &[Clause], frame: usize, span: Span) -> Result<Verdict> {
+        let mut compiler = Compiler::new(self);
+        let (code, clauses) = (compiler.test(test, "a check")?, compiler.clauses(clauses, false)?);
+        let (mut passed, mut failure) = (0, None);
+        let try_one = &mut |m: &mut Self| {
+            if code.holds(m)? {
+                passed += 1;
+                return Ok(true);
+            }
+            let binding = m.bindings(clauses.variables(true).into_iter().map(|(slot, name)| (name, m.slot(slot))));
+            let message = if binding.is_empty() { "the check failed".to_owned() } else { format!("the check failed at {binding}") };
+            let fault = m.accuse(test, Fault::caused(Cause::Check, message))?;
+            failure = Some(if passed > 0 { fault.note(format!("it held for the {} before", counted(passed, "case"))) } else { fault });
+            Ok(false)
+        };
+        self.in_frame(self.stack.len(), frame, |m| clauses.each(m, try_one))?;
+        Ok(match failure {
+            Some(fault) => Verdict::Failed(fault),
+            None if passed > 0 => Verdict::Passed(passed),
+            None => Verdict::Failed(
+                Fault::caused(Cause::Check, "the check failed: its clauses give no binding, so nothing was tested")
+                    .at(span)
+                    .hint("look for an empty range, or an `if` that never holds; `5..1 by -1` counts down"),
+            ),
+        })
+    }
+
+    /// Points at the smallest part of a false test that makes it false.
+    fn accuse(&mut self, test: &Expr, fault: Fault) -> Result<Fault> {
+        match &test.kind {
+            ExprKind::And(left, right) => {
+                let part = if self.value_of(left)? == Value::True { right } else { left };
+                return self.accuse(part, fault);
+            }
+            ExprKind::Compare { first, rest, .. } => {
+                let mut before = (self.value_of(first)?, first.span);
+                for (comparison, next) in rest {
+                    let next = (self.value_of(next)?, next.span);
+                    if !self.compare(*comparison, before.0, next.0, &[before.1, next.1])? {
+                        return Ok(self.show_sides(fault, before, next));
+                    }
+                    before = next;
+                }
+            }
+            ExprKind::Call { callee, arguments }
+                if self.program.builtin(callee) == Some(Builtin::All)
+                    && let [only] = &arguments[..]
+                    && let ExprKind::Comprehension { item, clauses } = &only.value.kind =>
+            {
+                let mut compiler = Compiler::new(self);
+                let (code, clauses) = (compiler.test(item, "`all`")?, compiler.clauses(clauses, true)?);
+                clauses.each(self, &mut |m| code.holds(m))?;
+                let binding = self.bindings(clauses.variables(true).into_iter().map(|(slot, name)| (name, self.slot(slot))));
+                return self.accuse(item, fault.note(format!("with {binding}")));
+            }
+            _ => {}
+        }
+        Ok(fault.at(test.span).label("this is false"))
+    }
+
+    fn show_sides(&self, fault: Fault, (left, first): (Value, Span), (right, second): (Value, Span)) -> Fault {
+        let (shown_left, shown_right) = (self.brief(left), self.brief(right));
+        let is_long = shown_left.len().max(shown_right.len()) > 30;
+        let fault = if is_long {
+            fault.at(first.to(second)).label("this is false").note(format!("the left is  {shown_left}")).note(format!("the right is {shown_right}"))
+        } else {
+            fault.at(first).label(format!("the left is {shown_left}")).also(second, format!("the right is {shown_right}"))
+        };
+        let (Some(lengths), true) = (self.heap.len(left).zip(self.heap.len(right)), is_long && left.sort() == right.sort()) else {
+            return fault;
+        };
+        let mut pairs = self.heap.iter(left).zip(self.heap.iter(right)).take(1 << 24).enumerate();
+        match pairs.find(|&(_, (a, b))| !self.heap.same(a, b)) {
+            Some(_) if matches!(left, Value::Text(_)) => fault,
+            Some((index, (a, b))) => fault.note(format!("they first differ at index {index}: {} against {}", self.brief(a), self.brief(b))),
+            None if lengths.0 != lengths.1 => fault.note(format!("their lengths are {} and {}", lengths.0, lengths.1)),
+            None => fault,
+        }
+    }
+
+    fn value_of(&mut self, expr: &Expr) -> Result<Value> {
+        Compiler::new(self).expr(expr)?.get(self)
+    }
+}

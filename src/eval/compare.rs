@@ -1,0 +1,198 @@
+//! Comparisons and `in`. Two kinds of value do not compare, since `false` would hide a mistake.
+
+use std::cmp::Ordering;
+
+use super::code::{Code, Compiler};
+use super::{Host, Machine};
+use crate::diagnostic::{Fault, Result, Span};
+use crate::ir::{Comparison, Expr, Name};
+use crate::value::{Sort, Value};
+
+impl Comparison {
+    /// Whether it holds between two things in this order. Nothing is `in` a thing of its own kind.
+    #[inline(always)]
+    pub fn holds(self, order: Ordering) -> Option<bool> {
+        match self {
+            Self::Equal => Some(order.is_eq()),
+            Self::NotEqual => Some(order.is_ne()),
+            Self::Less => Some(order.is_lt()),
+            Self::AtMost => Some(order.is_le()),
+            Self::Greater => Some(order.is_gt()),
+            Self::AtLeast => Some(order.is_ge()),
+            Self::In | Self::NotIn => None,
+        }
+    }
+}
+
+/// One comparison of a chain.
+struct Link {
+    comparison: Comparison,
+    spans: [Span; 2],
+    ambiguous: Option<Name>,
+}
+
+impl<H: Host> Compiler<'_, H> {
+    pub fn comparison(&mut self, first: &Expr, rest: &[(Comparison, Expr)], ambiguous: Option<Name>) -> Result<Code<H>> {
+        let mut links = vec![];
+        let mut before = first.span;
+        for (comparison, next) in rest {
+            let spans = [std::mem::replace(&mut before, next.span), next.span];
+            links.push((Link { comparison: *comparison, spans, ambiguous: ambiguous.clone() }, self.expr(next)?));
+        }
+        let first = self.expr(first)?;
+        let [(link, second)] = match <[_; 1]>::try_from(links) {
+            Ok(only) => only,
+            Err(links) => return Ok(Code::run(move |m| chain(m, &first, &links))),
+        };
+        macro_rules! closures {
+            ($($name:ident)*) => {
+                match link.comparison {
+                    $(Comparison::$name => Code::run(move |m| {
+                        let (a, b) = (first.get(m)?, second.get(m)?);
+                        Ok(link.holds(Comparison::$name, m, a, b)?.into())
+                    }),)*
+                }
+            };
+        }
+        Ok(closures!(Equal NotEqual Less AtMost Greater AtLeast In NotIn))
+    }
+}
+
+fn chain<H: Host>(m: &mut Machine<H>, first: &Code<H>, links: &[(Link, Code<H>)]) -> Result<Value> {
+    let mut before = first.get(m)?;
+    for (link, next) in links {
+        let next = next.get(m)?;
+        if !link.holds(link.comparison, m, before, next)? {
+            return Ok(Value::False);
+        }
+        before = next;
+    }
+    Ok(Value::True)
+}
+
+impl Link {
+    #[inline(always)]
+    fn holds<H: Host>(&self, comparison: Comparison, m: &mut Machine<H>, a: Value, b: Value) -> Result<bool> {
+        if let (Value::Int(a), Value::Int(b)) = (a, b)
+            && let Some(truth) = comparison.holds(a.cmp(&b))
+        {
+            return Ok(truth);
+        }
+        self.holds_slowly(m, a, b)
+    }
+
+    fn holds_slowly<H: Host>(&self, m: &mut Machine<H>, a: Value, b: Value) -> Result<bool> {
+        let result = match &self.ambiguous {
+            Some(hint) if a.sort() == Sort::Truth && b.sort() == Sort::Truth => {
+                let symbol = self.comparison.symbol();
+                let message = format!("`{symbol}` between truth values needs brackets beside `and` or `or`");
+                Err(Fault::new(message).label("this can be read in two ways").hint(&**hint))
+            }
+            _ => m.compare(self.comparison, a, b, &self.spans),
+        };
+        result.map_err(|fault| fault.at(self.spans[0].to(self.spans[1])))
+    }
+}
+
+impl<H: Host> Machine<H> {
+    pub(super) fn compare(&mut self, comparison: Comparison, a: Value, b: Value, spans: &[Span; 2]) -> Result<bool> {
+        match comparison {
+            Comparison::Equal => self.equal(a, b, spans),
+            Comparison::NotEqual => Ok(!self.equal(a, b, spans)?),
+            Comparison::In => self.contains(b, a, spans),
+            Comparison::NotIn => Ok(!self.contains(b, a, spans)?),
+            _ if a.sort() != b.sort() => Err(self.two_kinds(a, b, spans)),
+            _ if matches!(a.sort(), Sort::Number | Sort::Text) => Ok(comparison.holds(self.heap.order(a, b)) == Some(true)),
+            _ => Err(self.unordered(comparison, a, spans)),
+        }
+    }
+
+    fn equal(&mut self, a: Value, b: Value, spans: &[Span; 2]) -> Result<bool> {
+        match (a.sort(), b.sort()) {
+            (Sort::Ruleset, Sort::Position) | (Sort::Position, Sort::Ruleset) => {
+                let (a, b) = (self.position(a)?, self.position(b)?);
+                Ok(self.heap.same(a, b))
+            }
+            (first, second) if first != second => Err(self.two_kinds(a, b, spans)),
+            _ if self.heap.same(a, b) => Ok(true),
+            _ => {
+                let (a, b) = self.heap.first_difference(a, b);
+                match (a.sort().min(b.sort()), a.sort().max(b.sort())) {
+                    (Sort::Number, Sort::Position) => Err(self.clash(a, b).hint("write `empty` for the game that has ended")),
+                    (Sort::Position, Sort::Ruleset) => Err(self.clash(a, b).hint("in a list or set, write `()` after a ruleset for its position")),
+                    _ => Ok(false),
+                }
+            }
+        }
+    }
+
+    fn contains(&mut self, collection: Value, item: Value, spans: &[Span; 2]) -> Result<bool> {
+        let is_there = match (collection, item) {
+            (Value::Text(text), Value::Text(part)) => return Ok(self.heap.string(text).contains(&self.heap.string(part))),
+            (Value::Text(_), _) => return Err(self.two_kinds(item, collection, spans)),
+            (Value::Set(_) | Value::Bits(_), _) => self.heap.set_contains(collection, item),
+            (Value::Range(range), _) => {
+                let [first, step, count] = self.heap.range_parts(range).map(i128::from);
+                item.int().map(|item| i128::from(item) - first).is_some_and(|offset| match step {
+                    0 => offset == 0,
+                    _ => offset % step == 0 && (0..count).contains(&(offset / step)),
+                })
+            }
+            (Value::List(_) | Value::Packed(_), _) => {
+                self.limits.tick(self.heap.len(collection).unwrap_or(0) / 4)?;
+                self.heap.iter(collection).any(|own| self.heap.same(own, item))
+            }
+            _ => return Err(self.no_collection("`in`", collection, &self.quote(spans[1]))),
+        };
+        let looked_at = if let Value::Range(_) = collection { 1 } else { usize::MAX };
+        let has = |sort| self.heap.iter(collection).take(looked_at).any(|own| own.sort() == sort);
+        let first = self.heap.iter(collection).next();
+        match first {
+            Some(other) if !is_there && !has(item.sort()) => match item {
+                Value::Ruleset(_) if has(Sort::Position) => {
+                    let position = self.position(item)?;
+                    self.contains(collection, position, spans)
+                }
+                _ => Err(self.two_kinds(item, other, spans).label(format!("no item is {}", item.sort().name()))),
+            },
+            _ => Ok(is_there),
+        }
+    }
+
+    #[cold]
+    pub(super) fn clash(&self, a: Value, b: Value) -> Fault {
+        let fault = Fault::new(format!("cannot compare {} with {}", a.sort().name(), b.sort().name()));
+        fault.label(format!("{} against {}", self.brief(a), self.brief(b)))
+    }
+
+    #[cold]
+    fn two_kinds(&self, a: Value, b: Value, spans: &[Span; 2]) -> Fault {
+        let (lesser, greater) = if a.sort() < b.sort() { ((a, spans[0]), (b, spans[1])) } else { ((b, spans[1]), (a, spans[0])) };
+        let (first, second) = (self.quote(lesser.1), self.quote(greater.1));
+        let is_outcome = |value| matches!(value, Value::Text(text) if ["P", "N", "D"].contains(&&*self.heap.string(text)));
+        self.clash(a, b).hint(match (lesser.0.sort(), greater.0.sort()) {
+            (Sort::Number, Sort::Position | Sort::Ruleset) => {
+                format!("write `good({second})` for a win by the player who just moved, or `ended({second})` for no moves")
+            }
+            (Sort::Text, Sort::Position) => format!("write `outcome({second})`"),
+            (Sort::Number, Sort::Truth) => "a truth value is never a number: test it as it is, or with `not`".to_owned(),
+            (Sort::Number | Sort::Truth, Sort::Text) if is_outcome(greater.0) => "an outcome is \"P\", \"N\" or \"D\"".to_owned(),
+            (Sort::Number, Sort::Text) => "`number(t)` makes a number of a text, and `text(n)` a text of a number".to_owned(),
+            (Sort::List, Sort::Set) => format!("write `set({first})`, or `list({second})`"),
+            (_, Sort::Function | Sort::Family) => format!("call it: `{second}(...)`"),
+            _ => "both sides must be the same kind of value".to_owned(),
+        })
+    }
+
+    #[cold]
+    fn unordered(&self, comparison: Comparison, given: Value, spans: &[Span; 2]) -> Fault {
+        let (symbol, [a, b]) = (comparison.symbol(), spans.map(|span| self.quote(span)));
+        let (part, whole) = if matches!(comparison, Comparison::Less | Comparison::AtMost) { (&a, &b) } else { (&b, &a) };
+        self.mismatch(&format!("`{symbol}`"), "numbers or texts", given).hint(match given.sort() {
+            Sort::List => format!("item by item, write `all(x {symbol} y for (x, y) in zip({a}, {b}))`; `sort`, `min` and `max` order lists"),
+            Sort::Set => format!("for a subset write `{part} - {whole} == {{}}`"),
+            Sort::Position => "compare their `grundy` or `ks` values".to_owned(),
+            _ => "only `==` and `!=` compare these".to_owned(),
+        })
+    }
+}

@@ -1,0 +1,75 @@
+//! What a session is given to reach the outside: its output, files, and a player's answers.
+
+use std::io;
+
+use crate::diagnostic::Diagnostic;
+
+/// How results are written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// For people.
+    #[default]
+    Text,
+    /// One JSON value on one line.
+    Json,
+    /// Rows of comma-separated values.
+    Csv,
+}
+
+/// Something that a running program has to say. None ends in a line break.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Output {
+    /// A value, a report or a printed line, in the session's format.
+    Result(String),
+    /// A line about the run: a check that passed, a file that was saved.
+    Remark(String),
+    /// A check that failed. The run goes on.
+    Failure(Diagnostic),
+}
+
+/// The files that `use` reads and `save` writes.
+pub trait Files: Send {
+    /// The whole of a file.
+    fn read(&self, path: &str) -> io::Result<Vec<u8>>;
+
+    /// Replaces the file, or on failure leaves it as it was.
+    fn write(&self, path: &str, contents: &[u8]) -> io::Result<()>;
+
+    /// A name that is the same for every path to one file.
+    fn identity(&self, path: &str) -> String {
+        path.to_owned()
+    }
+}
+
+/// An error stops the run.
+pub type Show = Box<dyn FnMut(Output) -> io::Result<()> + Send>;
+/// Shows a prompt and reads a line; `None` when there is no more input.
+pub type Ask = Box<dyn FnMut(&str) -> Option<String> + Send>;
+
+pub struct Io {
+    pub format: Format,
+    pub colour: bool,
+    pub show: Show,
+    pub ask: Option<Ask>,
+    pub files: Box<dyn Files>,
+}
+
+impl Default for Io {
+    fn default() -> Self {
+        Self { format: Format::Text, colour: false, show: Box::new(|_| Ok(())), ask: None, files: Box::new(NoFiles) }
+    }
+}
+
+struct NoFiles;
+
+impl Files for NoFiles {
+    fn read(&self, _: &str) -> io::Result<Vec<u8>> {
+        Err(io::Error::new(io::ErrorKind::Unsupported, "this session was given no files"))
+    }
+
+    fn write(&self, path: &str, _: &[u8]) -> io::Result<()> {
+        self.read(path).map(drop)
+    }
+}

@@ -1,0 +1,81 @@
+//! What a bare position shows: each figure that can be had within a budget of work.
+
+use super::measure::{BAD, Measure};
+use super::Solver;
+use crate::diagnostic::Result;
+use crate::limits::is_out_of_budget;
+use crate::theory::Play;
+use crate::theory::values::ENDLESS;
+use crate::value::Value;
+
+/// About a second's work. It is counted, not timed, so that the output is the same in every run.
+const BUDGET: u64 = 30_000_000;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Figure<T> {
+    Known(T),
+    /// There is no such thing: no Grundy value with a cycle, no move at the end.
+    Absent,
+    /// It would pass the budget.
+    LeftOut,
+}
+
+pub struct Summary {
+    pub outcome: Figure<u64>,
+    pub grundy: Figure<u64>,
+    pub ks: Figure<u64>,
+    /// Without the KS value, any winning move.
+    pub best: Figure<Value>,
+    /// For a draw: the positions of best play, up to the first that comes again.
+    pub cycle: Vec<Value>,
+}
+
+impl<T> Figure<T> {
+    pub fn known(self) -> Option<T> {
+        if let Self::Known(figure) = self { Some(figure) } else { None }
+    }
+}
+
+impl Solver {
+    /// The position must be kept.
+    pub fn summary(&mut self, position: Value, play: Play) -> Result<Summary> {
+        let mut figure = |measure| self.within_budget(|solver| Ok(solver.finite_value(position, measure)?.ok()));
+        let (mut outcome, grundy, ks) = (figure(Measure::Outcome(play))?, figure(Measure::Grundy(play))?, figure(Measure::Ks(play))?);
+        for (measure, figure) in [(Measure::Grundy(play), &grundy), (Measure::Ks(play), &ks)] {
+            if let Figure::Known(value) = figure {
+                outcome = Figure::Known(measure.outcome(*value));
+            }
+        }
+        let mut best = match ks {
+            Figure::Known(_) => self.within_budget(|solver| solver.best(position, play))?,
+            _ => Figure::LeftOut,
+        };
+        if best == Figure::LeftOut && outcome == Figure::Known(BAD) {
+            best = self.within_budget(|solver| Ok(solver.good_options(position, play, 1)?.pop()))?;
+        }
+        let cycle = match outcome {
+            Figure::Known(ENDLESS) => self.within_budget(|solver| solver.drawing_cycle(position, play).map(Some))?.known(),
+            _ => None,
+        };
+        Ok(Summary { outcome, grundy, ks, best, cycle: cycle.unwrap_or_default() })
+    }
+
+    /// The result of `work`, which holds no temporary, unless it takes more than about a second.
+    pub fn within_budget<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<Option<T>>) -> Result<Figure<T>> {
+        let outer = self.limits.begin_budget(BUDGET);
+        let result = self.guarded(work);
+        self.limits.end_budget(outer);
+        match result {
+            Err(fault) if is_out_of_budget(&fault) => Ok(Figure::LeftOut),
+            result => Ok(result?.map_or(Figure::Absent, Figure::Known)),
+        }
+    }
+
+    fn drawing_cycle(&mut self, position: Value, play: Play) -> Result<Vec<Value>> {
+        let (mut seen, mut last) = (indexmap::IndexSet::new(), position);
+        while seen.insert(last) {
+            last = self.best(last, play)?.unwrap_or(last);
+        }
+        Ok(seen.into_iter().chain([last]).collect())
+    }
+}

@@ -1,0 +1,189 @@
+//! Lists and texts, and walking over any collection.
+
+use super::{Heap, Slice, Value};
+use crate::diagnostic::Result;
+
+/// A short list of small natural numbers: its length in the top four bits, and the other sixty
+/// shared evenly among the items.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Packed(u64);
+
+const MOST_PACKED: usize = 15;
+const WIDTHS: [u8; 16] = [60, 60, 30, 20, 15, 12, 10, 8, 7, 6, 6, 5, 5, 4, 4, 4];
+
+impl Packed {
+    #[inline]
+    pub fn new(items: &[Value]) -> Option<Self> {
+        let width = *WIDTHS.get(items.len())?;
+        let (mut word, mut all) = (0u64, 0);
+        for item in items.iter().rev() {
+            let number = item.int()? as u64;
+            all |= number;
+            word = word << width | number;
+        }
+        (all >> width == 0).then_some(Self(word | (items.len() as u64) << 60))
+    }
+
+    #[inline]
+    pub fn len(self) -> usize {
+        (self.0 >> 60) as usize
+    }
+
+    #[inline]
+    pub fn get(self, index: usize) -> i64 {
+        let width = WIDTHS[self.len()] as usize;
+        (self.0 >> (index * width) & ((1 << width) - 1)) as i64
+    }
+}
+
+/// A place in a list, set or text. It does not borrow the heap.
+#[derive(Clone, Copy, Debug)]
+pub enum Cursor {
+    Items { slice: Slice, next: usize },
+    Letters { slice: Slice, next: usize },
+    Packed { word: u64, width: u32, left: u32 },
+    Steps { next: i64, step: i64, left: u64 },
+    /// It stops only where the numbers do.
+    Endless { next: Option<i64>, step: i64 },
+    Bits(u64),
+}
+
+impl Heap {
+    #[inline]
+    pub fn list(&mut self, items: &[Value]) -> Result<Value> {
+        match Packed::new(items) {
+            Some(packed) => Ok(Value::Packed(packed)),
+            None => self.unpacked_list(items),
+        }
+    }
+
+    fn unpacked_list(&mut self, items: &[Value]) -> Result<Value> {
+        match progression(items) {
+            Some((first, step)) => self.range(first, step, items.len() as i64),
+            None => self.temporary(items).map(Value::List),
+        }
+    }
+
+    pub fn numbers(&mut self, numbers: impl IntoIterator<Item = i64>) -> Result<Value> {
+        self.list(&numbers.into_iter().map(Value::Int).collect::<Vec<_>>())
+    }
+
+    /// `count` numbers, the last of which must not overflow.
+    pub fn range(&mut self, first: i64, step: i64, count: i64) -> Result<Value> {
+        if count <= MOST_PACKED as i64 {
+            return self.numbers((0..count).map(|index| first.wrapping_add(index.wrapping_mul(step))));
+        }
+        self.temporary(&[first, step, count].map(Value::Int)).map(Value::Range)
+    }
+
+    /// The first item, step and length of a [`Value::Range`].
+    pub fn range_parts(&self, slice: Slice) -> [i64; 3] {
+        std::array::from_fn(|index| self.items(slice)[index].int().unwrap_or(0))
+    }
+
+    pub fn text(&mut self, text: &str) -> Result<Value> {
+        let start = self.mark();
+        self.scratch.extend(text.chars().map(|letter| Value::Int(letter as i64)));
+        self.pushed_since(start).map(Value::Text)
+    }
+
+    /// The text with these code points.
+    pub fn letters(&mut self, letters: &[Value]) -> Result<Value> {
+        self.temporary(letters).map(Value::Text)
+    }
+
+    pub fn string(&self, text: Slice) -> String {
+        self.items(text).iter().filter_map(|letter| char::from_u32(letter.int()? as u32)).collect()
+    }
+
+    /// The number of items of a list or set, or of letters of a text.
+    #[inline]
+    pub fn len(&self, value: Value) -> Option<u64> {
+        match value {
+            Value::Text(slice) | Value::List(slice) | Value::Set(slice) => Some(slice.len() as u64),
+            Value::Packed(packed) => Some(packed.len() as u64),
+            Value::Range(slice) => Some(self.range_parts(slice)[2] as u64),
+            Value::Bits(bits) => Some(bits.count_ones().into()),
+            _ => None,
+        }
+    }
+
+    /// An item of a list.
+    #[inline]
+    pub fn item(&self, list: Value, index: u64) -> Option<Value> {
+        let place = usize::try_from(index).ok()?;
+        match list {
+            Value::List(slice) => self.items(slice).get(place).copied(),
+            Value::Packed(packed) => (place < packed.len()).then(|| Value::Int(packed.get(place))),
+            Value::Range(slice) => {
+                let [first, step, count] = self.range_parts(slice);
+                (index < count as u64).then(|| Value::Int(first.wrapping_add(step.wrapping_mul(index as i64))))
+            }
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn cursor(&self, value: Value) -> Option<Cursor> {
+        Some(match value {
+            Value::List(slice) | Value::Set(slice) => Cursor::Items { slice, next: 0 },
+            Value::Text(slice) => Cursor::Letters { slice, next: 0 },
+            Value::Packed(packed) => {
+                Cursor::Packed { word: packed.0, width: WIDTHS[packed.len()].into(), left: packed.len() as u32 }
+            }
+            Value::Range(slice) => {
+                let [next, step, count] = self.range_parts(slice);
+                Cursor::Steps { next, step, left: count as u64 }
+            }
+            Value::Bits(bits) => Cursor::Bits(bits),
+            _ => return None,
+        })
+    }
+
+    /// The next item; of a text, the next code point.
+    #[inline(always)]
+    pub fn next(&self, cursor: &mut Cursor) -> Option<Value> {
+        match cursor {
+            Cursor::Items { slice, next } | Cursor::Letters { slice, next } => {
+                *next += 1;
+                self.items(*slice).get(*next - 1).copied()
+            }
+            Cursor::Packed { word, width, left } => {
+                *left = left.checked_sub(1)?;
+                let item = *word & ((1 << *width) - 1);
+                *word >>= *width;
+                Some(Value::Int(item as i64))
+            }
+            Cursor::Steps { next, step, left } => {
+                *left = left.checked_sub(1)?;
+                Some(Value::Int(std::mem::replace(next, next.wrapping_add(*step))))
+            }
+            Cursor::Endless { next, step } => {
+                let item = (*next)?;
+                *next = item.checked_add(*step);
+                Some(Value::Int(item))
+            }
+            Cursor::Bits(0) => None,
+            Cursor::Bits(bits) => {
+                let item = bits.trailing_zeros();
+                *bits &= *bits - 1;
+                Some(Value::Int(item.into()))
+            }
+        }
+    }
+
+    /// The items of a list or set, or the code points of a text; nothing for any other value.
+    pub fn iter(&self, value: Value) -> impl Iterator<Item = Value> + '_ {
+        let mut cursor = self.cursor(value).unwrap_or(Cursor::Bits(0));
+        std::iter::from_fn(move || self.next(&mut cursor))
+    }
+}
+
+fn progression(items: &[Value]) -> Option<(i64, i64)> {
+    if items.len() <= MOST_PACKED {
+        return None;
+    }
+    let gap = |pair: &[Value]| pair[1].int()?.checked_sub(pair[0].int()?);
+    let step = gap(items)?;
+    items.windows(2).all(|pair| gap(pair) == Some(step)).then_some((items[0].int()?, step))
+}

@@ -1,0 +1,131 @@
+//! Values, their arena, and their printing as source.
+//!
+//! Every value has one form: a list that can be [`Packed`] always is, and so on. Once a value has
+//! been [kept](Heap::keep), it is equal to another kept value only if their two words are.
+
+mod heap;
+mod list;
+mod order;
+mod position;
+mod print;
+mod set;
+
+pub use heap::{Extent, Heap, Slice};
+pub use list::{Cursor, Packed};
+pub use position::{Node, Ruleset, RulesetId, Site};
+pub use print::Printer;
+pub use set::ones;
+
+use crate::ir::{Builtin, FunctionId, GameId};
+
+/// Each payload is one word, so that a value travels in two registers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u64)]
+pub enum Value {
+    Int(i64),
+    Inf,
+    False,
+    True,
+    /// Code points, as numbers.
+    Text(Slice),
+    List(Slice),
+    Packed(Packed),
+    /// A long arithmetic progression: its first item, step and length.
+    Range(Slice),
+    /// The items in order.
+    Set(Slice),
+    /// A set of numbers from 0 to 63.
+    Bits(u64),
+    /// A position that is no compound.
+    Atom(Node),
+    Compound(Slice),
+    Ruleset(RulesetId),
+    Family(GameId),
+    Function(FunctionId),
+    Builtin(Builtin),
+    Report(usize),
+}
+
+/// The kinds of value, in the order in which they sort.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sort {
+    Number,
+    Truth,
+    Text,
+    List,
+    Set,
+    Position,
+    Ruleset,
+    Family,
+    Function,
+    Report,
+}
+
+impl Value {
+    /// The game that has ended.
+    pub const EMPTY: Self = Self::Atom(Node::EMPTY);
+
+    #[inline]
+    pub fn sort(self) -> Sort {
+        match self {
+            Self::Int(_) | Self::Inf => Sort::Number,
+            Self::False | Self::True => Sort::Truth,
+            Self::Text(_) => Sort::Text,
+            Self::List(_) | Self::Packed(_) | Self::Range(_) => Sort::List,
+            Self::Set(_) | Self::Bits(_) => Sort::Set,
+            Self::Atom(_) | Self::Compound(_) => Sort::Position,
+            Self::Ruleset(_) => Sort::Ruleset,
+            Self::Family(_) => Sort::Family,
+            Self::Function(_) | Self::Builtin(_) => Sort::Function,
+            Self::Report(_) => Sort::Report,
+        }
+    }
+
+    #[inline]
+    pub fn int(self) -> Option<i64> {
+        if let Self::Int(number) = self { Some(number) } else { None }
+    }
+
+    #[inline]
+    fn slice(self) -> Option<Slice> {
+        match self {
+            Self::Text(slice)
+            | Self::List(slice)
+            | Self::Range(slice)
+            | Self::Set(slice)
+            | Self::Compound(slice) => Some(slice),
+            _ => None,
+        }
+    }
+
+    /// Whether it lives in scratch space, and so only until that is released.
+    #[inline]
+    pub fn is_temporary(self) -> bool {
+        self.slice().is_some_and(Slice::is_scratch)
+    }
+}
+
+impl From<bool> for Value {
+    #[inline]
+    fn from(truth: bool) -> Self {
+        if truth { Self::True } else { Self::False }
+    }
+}
+
+impl Sort {
+    /// For messages, with its article.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Number => "a number",
+            Self::Truth => "a truth value",
+            Self::Text => "a text",
+            Self::List => "a list",
+            Self::Set => "a set",
+            Self::Position => "a position",
+            Self::Ruleset => "a ruleset",
+            Self::Family => "a family of rulesets",
+            Self::Function => "a function",
+            Self::Report => "a report",
+        }
+    }
+}

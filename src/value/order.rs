@@ -1,0 +1,106 @@
+//! Equality, and the one order of sets and `sort`.
+
+use std::cmp::Ordering;
+
+use super::{Heap, Node, RulesetId, Site, Sort, Value};
+use crate::limits::with_stack;
+
+impl Heap {
+    /// Whether the values are equal. Two kinds of value are just unequal here.
+    #[inline]
+    pub fn same(&self, a: Value, b: Value) -> bool {
+        a == b || ((a.is_temporary() || b.is_temporary()) && self.same_items(a, b))
+    }
+
+    fn same_items(&self, a: Value, b: Value) -> bool {
+        let (Some(first), Some(second)) = (a.slice(), b.slice()) else { return false };
+        std::mem::discriminant(&a) == std::mem::discriminant(&b)
+            && (first.len(), first.kind()) == (second.len(), second.kind())
+            && self.items(first).iter().zip(self.items(second)).all(|(&a, &b)| self.same(a, b))
+    }
+
+    /// The innermost items at which two unequal collections first part.
+    pub fn first_difference(&self, mut a: Value, mut b: Value) -> (Value, Value) {
+        while a.sort() == b.sort() && matches!(a.sort(), Sort::List | Sort::Set) {
+            let has_only_numbers = |value| !matches!(value, Value::List(_) | Value::Set(_));
+            if has_only_numbers(a) && has_only_numbers(b) {
+                break;
+            }
+            match self.iter(a).zip(self.iter(b)).find(|&(a, b)| !self.same(a, b)) {
+                Some(pair) => (a, b) = pair,
+                None => break,
+            }
+        }
+        (a, b)
+    }
+
+    pub fn sort(&self, items: &mut [Value]) {
+        if items.iter().all(|item| matches!(item, Value::Int(_))) {
+            items.sort_unstable_by_key(|item| item.int());
+        } else {
+            items.sort_by(|&a, &b| self.order(a, b));
+        }
+    }
+
+    #[inline]
+    pub fn order(&self, a: Value, b: Value) -> Ordering {
+        match (a, b) {
+            (Value::Int(a), Value::Int(b)) => a.cmp(&b),
+            _ if a == b => Ordering::Equal,
+            _ => a.sort().cmp(&b.sort()).then_with(|| with_stack(|| self.order_within_sort(a, b))),
+        }
+    }
+
+    fn order_within_sort(&self, a: Value, b: Value) -> Ordering {
+        use Value::*;
+        match (a, b) {
+            (Int(_), Inf) | (False, True) | (Atom(_), Compound(_)) | (Builtin(_), Function(_)) => Ordering::Less,
+            (Inf, Int(_)) | (True, False) | (Compound(_), Atom(_)) | (Function(_), Builtin(_)) => Ordering::Greater,
+            (Range(a), Range(b)) => self.range_parts(a).cmp(&self.range_parts(b)),
+            (Atom(a), Atom(b)) => self.order_atoms(a, b),
+            (Compound(first), Compound(second)) => (first.kind().name().cmp(second.kind().name()))
+                .then_with(|| self.order_items(self.pieces(a).into_iter(), self.pieces(b).into_iter())),
+            (Ruleset(a), Ruleset(b)) => self.order_rules(a, b).then_with(|| self.order_twins(a, b)),
+            (Family(a), Family(b)) => a.0.cmp(&b.0),
+            (Function(a), Function(b)) => a.0.cmp(&b.0),
+            (Builtin(a), Builtin(b)) => a.name().cmp(b.name()),
+            (Report(a), Report(b)) => a.cmp(&b),
+            _ => self.order_items(self.iter(a), self.iter(b)),
+        }
+    }
+
+    fn order_items(&self, a: impl Iterator<Item = Value>, mut b: impl Iterator<Item = Value>) -> Ordering {
+        for item in a {
+            let order = b.next().map_or(Ordering::Greater, |other| self.order(item, other));
+            if order.is_ne() {
+                return order;
+            }
+        }
+        if b.next().is_some() { Ordering::Less } else { Ordering::Equal }
+    }
+
+    fn order_atoms(&self, a: Node, b: Node) -> Ordering {
+        match (self.site(a), self.site(b)) {
+            (Site::Rules(first, left), Site::Rules(second, right)) => (self.order_rules(first, second))
+                .then_with(|| self.order(left, right))
+                .then_with(|| self.order_twins(first, second)),
+            (Site::Rules(..), _) => Ordering::Greater,
+            (_, Site::Rules(..)) => Ordering::Less,
+            _ => a.cmp(&b),
+        }
+    }
+
+    fn order_rules(&self, a: RulesetId, b: RulesetId) -> Ordering {
+        if a == b {
+            return Ordering::Equal;
+        }
+        let name = |id| self.alias(id).unwrap_or(&self.ruleset(id).game.name);
+        name(a).cmp(name(b)).then_with(|| self.order(self.ruleset(a).arguments, self.ruleset(b).arguments))
+    }
+
+    /// Rulesets with one name and the same arguments: marked differently, or defined anew.
+    fn order_twins(&self, a: RulesetId, b: RulesetId) -> Ordering {
+        let key = |id| (self.ruleset(id).mark.map(|mark| mark.name()), self.ruleset(id).id.0);
+        key(a).cmp(&key(b))
+    }
+}

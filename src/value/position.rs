@@ -1,0 +1,291 @@
+//! Rulesets, positions and compounds.
+
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use hashbrown::HashTable;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::heap::too_large;
+use super::{Heap, Value};
+use crate::diagnostic::Result;
+use crate::ir::{Game, GameId, Name};
+use crate::limits::with_stack;
+use crate::theory::Compound;
+
+/// An interned position. Nodes are numbered in the order in which they are met.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Node(pub usize);
+
+impl Node {
+    pub const EMPTY: Self = Self(0);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RulesetId(pub usize);
+
+#[derive(Clone, Debug)]
+pub struct Ruleset {
+    pub id: GameId,
+    pub game: Arc<Game>,
+    /// The list of the rule arguments.
+    pub arguments: Value,
+    /// How its compounds are played, after `as`.
+    pub mark: Option<Compound>,
+}
+
+/// What a node stands for.
+#[derive(Clone, Copy, Debug)]
+pub enum Site {
+    /// A position of a ruleset, with its one argument, or else the list of them.
+    Rules(RulesetId, Value),
+    /// A bare game tree, with the list of its options' node numbers. The solver makes these.
+    Tree(Value),
+    Compound(super::Slice),
+}
+
+/// Stands in place of a ruleset's number in a tree or a compound.
+const NO_RULES: u32 = u32::MAX;
+
+pub(super) struct Positions {
+    owners: Vec<u32>,
+    arguments: Vec<Value>,
+    known: HashTable<u32>,
+    rulesets: Vec<Ruleset>,
+    known_rulesets: FxHashMap<(GameId, Value, Option<Compound>), RulesetId>,
+    aliases: FxHashMap<(GameId, Value), Name>,
+}
+
+impl Default for Positions {
+    fn default() -> Self {
+        let mut positions = Self {
+            owners: vec![],
+            arguments: vec![],
+            known: HashTable::new(),
+            rulesets: vec![],
+            known_rulesets: FxHashMap::default(),
+            aliases: FxHashMap::default(),
+        };
+        // The tree without options is `Node::EMPTY`.
+        if let Some(nothing) = super::Packed::new(&[]) {
+            positions.intern(NO_RULES, Value::Packed(nothing)).ok();
+        }
+        positions
+    }
+}
+
+#[inline]
+fn hash(owner: u32, arguments: Value) -> u64 {
+    FxBuildHasher.hash_one((owner, arguments))
+}
+
+impl Positions {
+    #[inline]
+    fn intern(&mut self, owner: u32, arguments: Value) -> Result<Node> {
+        let is_it = |&node: &u32| self.arguments[node as usize] == arguments && self.owners[node as usize] == owner;
+        match self.known.find(hash(owner, arguments), is_it) {
+            Some(&node) => Ok(Node(node as usize)),
+            None => self.add(owner, arguments),
+        }
+    }
+
+    fn add(&mut self, owner: u32, arguments: Value) -> Result<Node> {
+        let node = u32::try_from(self.owners.len()).map_err(|_| too_large())?;
+        if self.known.len() == self.known.capacity() {
+            self.rehash(2 * self.owners.len());
+        }
+        self.owners.push(owner);
+        self.arguments.push(arguments);
+        self.known.insert_unique(hash(owner, arguments), node, |_| 0);
+        Ok(Node(node as usize))
+    }
+
+    /// Reading the nodes in order is much quicker than letting the table grow by itself, and the
+    /// old table can go first.
+    fn rehash(&mut self, capacity: usize) {
+        self.known = HashTable::new();
+        self.known = HashTable::with_capacity(capacity.max(16));
+        for (node, (&owner, &arguments)) in self.owners.iter().zip(&self.arguments).enumerate() {
+            self.known.insert_unique(hash(owner, arguments), node as u32, |_| 0);
+        }
+    }
+
+    pub fn counts(&self) -> (usize, usize) {
+        (self.owners.len(), self.rulesets.len())
+    }
+
+    pub fn truncate(&mut self, nodes: usize, rulesets: usize) {
+        self.owners.truncate(nodes);
+        self.owners.shrink_to_fit();
+        self.arguments.truncate(nodes);
+        self.arguments.shrink_to_fit();
+        self.rehash(nodes);
+        self.rulesets.truncate(rulesets);
+        self.known_rulesets.retain(|_, id| id.0 < rulesets);
+    }
+}
+
+impl Heap {
+    /// The ruleset's number, and whether it is new.
+    pub fn intern_ruleset(&mut self, mut ruleset: Ruleset) -> Result<(RulesetId, bool)> {
+        ruleset.arguments = self.keep(ruleset.arguments)?;
+        let Positions { rulesets, known_rulesets, .. } = &mut self.positions;
+        let next = RulesetId(rulesets.len());
+        let id = *known_rulesets.entry((ruleset.id, ruleset.arguments, ruleset.mark)).or_insert(next);
+        rulesets.extend((id == next).then_some(ruleset));
+        Ok((id, id == next))
+    }
+
+    #[inline]
+    pub fn ruleset(&self, id: RulesetId) -> &Ruleset {
+        &self.positions.rulesets[id.0]
+    }
+
+    /// Gives a member of a family a name of its own, under which it prints and sorts.
+    pub fn set_alias(&mut self, id: RulesetId, name: Name) {
+        let ruleset = self.ruleset(id);
+        self.positions.aliases.insert((ruleset.id, ruleset.arguments), name);
+    }
+
+    pub fn alias(&self, id: RulesetId) -> Option<&Name> {
+        let ruleset = self.ruleset(id);
+        self.positions.aliases.get(&(ruleset.id, ruleset.arguments))
+    }
+
+    /// The position with these arguments, which the caller has checked.
+    #[inline]
+    pub fn atom(&mut self, ruleset: RulesetId, arguments: &[Value]) -> Result<Value> {
+        let arguments = if let [only] = arguments { *only } else { self.list(arguments)? };
+        let arguments = self.keep(arguments)?;
+        self.positions.intern(ruleset.0 as u32, arguments).map(Value::Atom)
+    }
+
+    /// The game tree with these options, which are trees, ascending and without repeats.
+    pub fn tree(&mut self, options: impl IntoIterator<Item = Node>) -> Result<Node> {
+        let list = self.numbers(options.into_iter().map(|node| node.0 as i64))?;
+        let list = self.keep(list)?;
+        self.positions.intern(NO_RULES, list)
+    }
+
+    /// The options of a game tree, ascending.
+    pub fn branches(&self, tree: Node) -> impl Iterator<Item = Node> + '_ {
+        self.iter(self.positions.arguments[tree.0]).filter_map(|option| Some(Node(option.int()? as usize)))
+    }
+
+    #[inline]
+    pub fn node(&mut self, position: Value) -> Result<Node> {
+        if let Value::Atom(node) = position {
+            return Ok(node);
+        }
+        let compound = self.keep(position)?;
+        self.positions.intern(NO_RULES, compound)
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.positions.owners.len()
+    }
+
+    #[inline]
+    pub fn site(&self, node: Node) -> Site {
+        match (self.positions.owners[node.0], self.positions.arguments[node.0]) {
+            (NO_RULES, Value::Compound(pieces)) => Site::Compound(pieces),
+            (NO_RULES, options) => Site::Tree(options),
+            (owner, arguments) => Site::Rules(RulesetId(owner as usize), arguments),
+        }
+    }
+
+    pub fn position(&self, node: Node) -> Value {
+        if let Site::Compound(pieces) = self.site(node) { Value::Compound(pieces) } else { Value::Atom(node) }
+    }
+
+    /// The ruleset and arguments of a position that is neither a compound nor `empty`.
+    pub fn parts(&self, position: Value) -> Option<(RulesetId, Vec<Value>)> {
+        let Value::Atom(node) = position else { return None };
+        let Site::Rules(ruleset, arguments) = self.site(node) else { return None };
+        let mut all = vec![];
+        self.unpack(ruleset, arguments, &mut all);
+        Some((ruleset, all))
+    }
+
+    /// Appends the arguments that a [`Site::Rules`] holds.
+    #[inline]
+    pub fn unpack(&self, ruleset: RulesetId, arguments: Value, to: &mut Vec<Value>) {
+        match self.ruleset(ruleset).game.position.parameters.len() {
+            1 => to.push(arguments),
+            _ => to.extend(self.iter(arguments)),
+        }
+    }
+
+    /// The positions played together. Its pieces are kept in an order that is quick to find, which
+    /// is not the order in which they are shown.
+    pub fn compound(&mut self, kind: Compound, pieces: &[Value]) -> Result<Value> {
+        if let [only] = pieces {
+            return Ok(*only);
+        }
+        let start = self.mark();
+        for &piece in pieces {
+            match piece {
+                Value::Compound(inner) if inner.kind() == kind => {
+                    for index in 0..inner.len() {
+                        self.scratch.push(self.items(inner)[index]);
+                    }
+                }
+                _ => {
+                    let piece = self.keep(piece)?;
+                    self.scratch.push(piece);
+                }
+            }
+        }
+        let pieces = &mut self.scratch[start..];
+        pieces.sort_unstable_by_key(|piece| match *piece {
+            Value::Atom(node) => (None, node),
+            other => (other.slice(), Node::EMPTY),
+        });
+        if pieces.last().is_none_or(|&last| last == Value::EMPTY) {
+            return Ok(Value::EMPTY);
+        }
+        Ok(Value::Compound(self.pushed_since(start)?.played(kind)))
+    }
+
+    /// A compound's components in the order of `sort`; otherwise the position alone, unless it is `empty`.
+    pub fn pieces(&self, position: Value) -> Vec<Value> {
+        let mut pieces = match position {
+            Value::Compound(pieces) => self.items(pieces).to_vec(),
+            Value::EMPTY => vec![],
+            atom => vec![atom],
+        };
+        self.sort(&mut pieces);
+        pieces
+    }
+
+    pub fn marked(&mut self, id: RulesetId, kind: Compound) -> Result<RulesetId> {
+        if self.ruleset(id).mark == Some(kind) {
+            return Ok(id);
+        }
+        Ok(self.intern_ruleset(Ruleset { mark: Some(kind), ..self.ruleset(id).clone() })?.0)
+    }
+
+    /// `position as kind`.
+    pub fn recast(&mut self, position: Value, kind: Compound) -> Result<Value> {
+        match position {
+            Value::Atom(node) => match self.site(node) {
+                Site::Rules(ruleset, arguments) => {
+                    let marked = self.marked(ruleset, kind)?;
+                    if marked == ruleset {
+                        return Ok(position);
+                    }
+                    self.positions.intern(marked.0 as u32, arguments).map(Value::Atom)
+                }
+                _ => Ok(position),
+            },
+            Value::Compound(pieces) => {
+                let mut pieces = self.items(pieces).to_vec();
+                for piece in &mut pieces {
+                    *piece = with_stack(|| self.recast(*piece, kind))?;
+                }
+                self.compound(kind, &pieces)
+            }
+            other => Ok(other),
+        }
+    }
+}
