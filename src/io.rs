@@ -58,7 +58,13 @@ pub struct Io {
 
 impl Default for Io {
     fn default() -> Self {
-        Self { format: Format::Text, colour: false, show: Box::new(|_| Ok(())), ask: None, files: Box::new(NoFiles) }
+        Self {
+            format: Format::Text,
+            colour: false,
+            show: Box::new(|_| Ok(())),
+            ask: None,
+            files: Box::new(NoFiles),
+        }
     }
 }
 

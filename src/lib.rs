@@ -8,11 +8,20 @@ mod ir;
 mod limits;
 mod lower;
 mod mllego;
+mod prelude;
 mod render;
+mod report;
+mod session;
 mod solve;
 mod syntax;
 mod theory;
 mod value;
+
+pub use diagnostic::{Cause, Diagnostic};
+pub use io::{Files, Format, Output};
+pub use limits::{Interrupt, Progress};
+pub use session::{Builder, Session};
+pub use solve::Engine;
 
 /// What the `kalmar` binary needs. This is no promise, and may change in any release.
 #[cfg(feature = "cli")]

@@ -27,7 +27,11 @@ impl<H: Host> Compiler<'_, H> {
             return self.builtin(builtin, arguments, role, span);
         }
         let call = self.call_site(callee, arguments, role, span)?;
-        if let Some(game) = self.game.clone().filter(|game| call.is_self && game.tests.is_empty() && call.is_whole(&game.position)) {
+        if let Some(game) = self
+            .game
+            .clone()
+            .filter(|game| call.is_self && game.tests.is_empty() && call.is_whole(&game.position))
+        {
             return Ok(Code::run(move |m| m.call_self(&game, &call).map_err(|fault| fault.at(span))));
         }
         let callee = self.expr(callee)?;
@@ -42,7 +46,13 @@ impl<H: Host> Compiler<'_, H> {
         Ok(Code::run(move |m| callee.get(m).and_then(|callee| m.call(callee, &call))))
     }
 
-    pub fn call_site(&mut self, callee: &Expr, arguments: &[Argument], role: Role, span: Span) -> Result<Call<H>> {
+    pub fn call_site(
+        &mut self,
+        callee: &Expr,
+        arguments: &[Argument],
+        role: Role,
+        span: Span,
+    ) -> Result<Call<H>> {
         let mut call = self.arguments(arguments, span)?;
         call.is_self = self.game.is_some() && matches!(callee.kind, ExprKind::Local(Game::SELF));
         Ok(Call { role, ..call })
@@ -58,7 +68,11 @@ impl<H: Host> Compiler<'_, H> {
     }
 
     pub fn defaults(&mut self, signature: &Signature) -> Result<Defaults<H>> {
-        signature.parameters.iter().map(|p| p.default.as_ref().map(|default| self.expr(default)).transpose()).collect()
+        signature
+            .parameters
+            .iter()
+            .map(|p| p.default.as_ref().map(|default| self.expr(default)).transpose())
+            .collect()
     }
 }
 
@@ -71,7 +85,9 @@ impl<H: Host> Call<H> {
     /// Whether its arguments are just the parameters, in their order.
     #[inline]
     pub fn is_whole(&self, signature: &Signature) -> bool {
-        !self.has_names && self.labels.len() == signature.parameters.len() && (self.is_self || signature.semicolon.is_none())
+        !self.has_names
+            && self.labels.len() == signature.parameters.len()
+            && (self.is_self || signature.semicolon.is_none())
     }
 
     /// Whether they are the first parameters, and the defaults may supply the others.
@@ -124,7 +140,13 @@ impl<H: Host> Machine<H> {
 
     /// Supplies the defaults and checks the kinds. `written` gives each parameter's argument.
     #[inline]
-    fn fill(&mut self, callee: &Callee<H>, call: &Call<H>, start: usize, written: impl Fn(usize) -> Option<usize>) -> Result<()> {
+    fn fill(
+        &mut self,
+        callee: &Callee<H>,
+        call: &Call<H>,
+        start: usize,
+        written: impl Fn(usize) -> Option<usize>,
+    ) -> Result<()> {
         self.stack.resize(start + callee.frame, Value::Inf);
         for (index, parameter) in callee.signature.parameters.iter().enumerate() {
             let place = start + callee.first + index;
@@ -135,16 +157,25 @@ impl<H: Host> Machine<H> {
                 self.stack[place] = value?;
             }
             let value = self.admit(callee.name, callee.signature, parameter, self.stack[place]);
-            self.stack[place] = value.map_err(|fault| fault.at(written(index).map_or(call.span, |place| call.labels[place].1)))?;
+            self.stack[place] = value
+                .map_err(|fault| fault.at(written(index).map_or(call.span, |place| call.labels[place].1)))?;
         }
         Ok(())
     }
 
     /// The value as the parameter holds it.
     #[inline(always)]
-    pub(super) fn admit(&mut self, callee: &str, signature: &Signature, parameter: &Parameter, value: Value) -> Result<Value> {
+    pub(super) fn admit(
+        &mut self,
+        callee: &str,
+        signature: &Signature,
+        parameter: &Parameter,
+        value: Value,
+    ) -> Result<Value> {
         match (&parameter.kind, value.sort()) {
-            (Kind::Nat, _) if value.int().is_some_and(|number| number >= 0 || signature.is_position) => Ok(value),
+            (Kind::Nat, _) if value.int().is_some_and(|number| number >= 0 || signature.is_position) => {
+                Ok(value)
+            }
             (Kind::Int, _) if value.int().is_some() => Ok(value),
             (Kind::Any, _)
             | (Kind::Bound, Sort::Number)
@@ -162,11 +193,18 @@ impl<H: Host> Machine<H> {
     pub(super) fn choice(&self, words: &[impl AsRef<str>], value: Value) -> Option<usize> {
         let Value::Text(text) = value else { return None };
         let letters = self.heap.items(text);
-        words.iter().position(|word| word.as_ref().chars().map(|letter| Value::Int(letter as i64)).eq(letters.iter().copied()))
+        words.iter().position(|word| {
+            word.as_ref().chars().map(|letter| Value::Int(letter as i64)).eq(letters.iter().copied())
+        })
     }
 
     #[cold]
-    pub(super) fn unfit(&self, callee: &str, Parameter { name, kind, .. }: &Parameter, value: Value) -> Fault {
+    pub(super) fn unfit(
+        &self,
+        callee: &str,
+        Parameter { name, kind, .. }: &Parameter,
+        value: Value,
+    ) -> Fault {
         let wanted = match kind {
             Kind::Nat => "a number from 0 up".to_owned(),
             Kind::Int => "a finite number".to_owned(),
@@ -180,10 +218,15 @@ impl<H: Host> Machine<H> {
         };
         let (given, shown) = (value.sort(), self.brief(value));
         let fault = Fault::new(format!("the parameter `{name}` of `{callee}` takes {wanted}, not {shown}"));
-        let mark = |mark| format!("a position parameter is a `nat` unless marked: in the game's head write `{name}: {mark}`");
+        let mark = |mark| {
+            format!(
+                "a position parameter is a `nat` unless marked: in the game's head write `{name}: {mark}`"
+            )
+        };
         let hint = match (kind, given, value) {
             (Kind::Choice(words), _, Value::Text(text)) => {
-                nearest(&self.heap.string(text), words.iter().map(|word| &**word)).map(|near| format!("did you mean `{near}`?"))
+                nearest(&self.heap.string(text), words.iter().map(|word| &**word))
+                    .map(|near| format!("did you mean `{near}`?"))
             }
             (Kind::Nat, Sort::Truth, _) => Some(mark("bool")),
             (Kind::Nat, Sort::Text, _) => Some(mark("text")),

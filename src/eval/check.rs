@@ -22,10 +22,19 @@ impl<H: Host> Machine<H> {
                 passed += 1;
                 return Ok(true);
             }
-            let binding = m.bindings(clauses.variables(true).into_iter().map(|(slot, name)| (name, m.slot(slot))));
-            let message = if binding.is_empty() { "the check failed".to_owned() } else { format!("the check failed at {binding}") };
+            let binding =
+                m.bindings(clauses.variables(true).into_iter().map(|(slot, name)| (name, m.slot(slot))));
+            let message = if binding.is_empty() {
+                "the check failed".to_owned()
+            } else {
+                format!("the check failed at {binding}")
+            };
             let fault = m.accuse(test, Fault::caused(Cause::Check, message))?;
-            failure = Some(if passed > 0 { fault.note(format!("it held for the {} before", counted(passed, "case"))) } else { fault });
+            failure = Some(if passed > 0 {
+                fault.note(format!("it held for the {} before", counted(passed, "case")))
+            } else {
+                fault
+            });
             Ok(false)
         };
         self.in_frame(self.stack.len(), frame, |m| clauses.each(m, try_one))?;
@@ -33,9 +42,12 @@ impl<H: Host> Machine<H> {
             Some(fault) => Verdict::Failed(fault),
             None if passed > 0 => Verdict::Passed(passed),
             None => Verdict::Failed(
-                Fault::caused(Cause::Check, "the check failed: its clauses give no binding, so nothing was tested")
-                    .at(span)
-                    .hint("look for an empty range, or an `if` that never holds; `5..1 by -1` counts down"),
+                Fault::caused(
+                    Cause::Check,
+                    "the check failed: its clauses give no binding, so nothing was tested",
+                )
+                .at(span)
+                .hint("look for an empty range, or an `if` that never holds; `5..1 by -1` counts down"),
             ),
         })
     }
@@ -65,7 +77,9 @@ impl<H: Host> Machine<H> {
                 let mut compiler = Compiler::new(self);
                 let (code, clauses) = (compiler.test(item, "`all`")?, compiler.clauses(clauses, true)?);
                 clauses.each(self, &mut |m| code.holds(m))?;
-                let binding = self.bindings(clauses.variables(true).into_iter().map(|(slot, name)| (name, self.slot(slot))));
+                let binding = self.bindings(
+                    clauses.variables(true).into_iter().map(|(slot, name)| (name, self.slot(slot))),
+                );
                 return self.accuse(item, fault.note(format!("with {binding}")));
             }
             _ => {}
@@ -73,22 +87,42 @@ impl<H: Host> Machine<H> {
         Ok(fault.at(test.span).label("this is false"))
     }
 
-    fn show_sides(&self, fault: Fault, (left, first): (Value, Span), (right, second): (Value, Span)) -> Fault {
+    fn show_sides(
+        &self,
+        fault: Fault,
+        (left, first): (Value, Span),
+        (right, second): (Value, Span),
+    ) -> Fault {
         let (shown_left, shown_right) = (self.brief(left), self.brief(right));
         let is_long = shown_left.len().max(shown_right.len()) > 30;
         let fault = if is_long {
-            fault.at(first.to(second)).label("this is false").note(format!("the left is  {shown_left}")).note(format!("the right is {shown_right}"))
+            fault
+                .at(first.to(second))
+                .label("this is false")
+                .note(format!("the left is  {shown_left}"))
+                .note(format!("the right is {shown_right}"))
         } else {
-            fault.at(first).label(format!("the left is {shown_left}")).also(second, format!("the right is {shown_right}"))
+            fault
+                .at(first)
+                .label(format!("the left is {shown_left}"))
+                .also(second, format!("the right is {shown_right}"))
         };
-        let (Some(lengths), true) = (self.heap.len(left).zip(self.heap.len(right)), is_long && left.sort() == right.sort()) else {
+        let (Some(lengths), true) =
+            (self.heap.len(left).zip(self.heap.len(right)), is_long && left.sort() == right.sort())
+        else {
             return fault;
         };
         let mut pairs = self.heap.iter(left).zip(self.heap.iter(right)).take(1 << 24).enumerate();
         match pairs.find(|&(_, (a, b))| !self.heap.same(a, b)) {
             Some(_) if matches!(left, Value::Text(_)) => fault,
-            Some((index, (a, b))) => fault.note(format!("they first differ at index {index}: {} against {}", self.brief(a), self.brief(b))),
-            None if lengths.0 != lengths.1 => fault.note(format!("their lengths are {} and {}", lengths.0, lengths.1)),
+            Some((index, (a, b))) => fault.note(format!(
+                "they first differ at index {index}: {} against {}",
+                self.brief(a),
+                self.brief(b)
+            )),
+            None if lengths.0 != lengths.1 => {
+                fault.note(format!("their lengths are {} and {}", lengths.0, lengths.1))
+            }
             None => fault,
         }
     }

@@ -39,7 +39,10 @@ impl<H: Host> Compiler<'_, H> {
     /// Only a caller that may stop early can afford a range up to `inf`.
     pub fn clauses(&mut self, clauses: &[Clause], stops_early: bool) -> Result<Clauses<H>> {
         let steps = clauses.iter().map(|clause| self.step(clause, stops_early)).collect::<Result<_>>()?;
-        Ok(Clauses { steps, is_users: clauses.first().is_some_and(|clause| !clause.expr().span.in_prelude()) })
+        Ok(Clauses {
+            steps,
+            is_users: clauses.first().is_some_and(|clause| !clause.expr().span.in_prelude()),
+        })
     }
 
     fn step(&mut self, clause: &Clause, stops_early: bool) -> Result<Step<H>> {
@@ -52,7 +55,10 @@ impl<H: Host> Compiler<'_, H> {
                     && self.machine.program.builtin(callee) == Some(Builtin::Enumerate)
                     && only.name.is_none()
                 {
-                    return Ok(Step::Numbered([index.clone(), item.clone()], self.source(&only.value, false)?));
+                    return Ok(Step::Numbered(
+                        [index.clone(), item.clone()],
+                        self.source(&only.value, false)?,
+                    ));
                 }
                 Step::For(pattern.clone(), self.source(items, stops_early)?)
             }
@@ -65,18 +71,33 @@ impl<H: Host> Compiler<'_, H> {
         };
         let (from, to) = (self.expr(from)?, self.expr(to)?);
         let step = step.as_ref().map_or(Ok(Code::Constant(Value::Int(1))), |step| self.expr(step))?;
-        Ok(Source::Range(Box::new(Range { from, to, step, inclusive: *inclusive, may_be_endless, span: expr.span })))
+        Ok(Source::Range(Box::new(Range {
+            from,
+            to,
+            step,
+            inclusive: *inclusive,
+            may_be_endless,
+            span: expr.span,
+        })))
     }
 
     pub fn range(&mut self, expr: &Expr) -> Result<Code<H>> {
         let (source, span) = (self.source(expr, false)?, expr.span);
         Ok(Code::run(move |m| match source.open(m, "a range")? {
-            Cursor::Steps { next, step, left } if left <= i64::MAX as u64 => m.heap.range(next, step, left as i64),
+            Cursor::Steps { next, step, left } if left <= i64::MAX as u64 => {
+                m.heap.range(next, step, left as i64)
+            }
             _ => Err(Fault::new("overflow: the length of this range does not fit in 64 bits").at(span)),
         }))
     }
 
-    pub fn comprehension(&mut self, item: &Expr, clauses: &[Clause], role: Role, span: Span) -> Result<Code<H>> {
+    pub fn comprehension(
+        &mut self,
+        item: &Expr,
+        clauses: &[Clause],
+        role: Role,
+        span: Span,
+    ) -> Result<Code<H>> {
         let (item, clauses) = (self.in_role(item, role)?, self.clauses(clauses, false)?);
         Ok(Code::run(move |m| {
             let (start, floor) = (m.stack.len(), m.heap.floor());
@@ -97,13 +118,18 @@ impl<H: Host> Clauses<H> {
     /// Calls `visit` under each binding for as long as it returns true, and says whether it always did.
     /// What it leaves in scratch space is released after each, unless it is retained.
     #[inline]
-    pub fn each(&self, m: &mut Machine<H>, visit: &mut impl FnMut(&mut Machine<H>) -> Result<bool>) -> Result<bool> {
+    pub fn each(
+        &self,
+        m: &mut Machine<H>,
+        visit: &mut impl FnMut(&mut Machine<H>) -> Result<bool>,
+    ) -> Result<bool> {
         follow(&self.steps, m, visit).map_err(|fault| m.blame(fault, self.is_users))
     }
 
     /// The variables of the `for` clauses, and with `all` those of `with` too.
     pub fn variables(&self, all: bool) -> Vec<(Slot, Name)> {
-        let patterns = self.steps.iter().filter(|step| all || !matches!(step, Step::With(..))).flat_map(Step::patterns);
+        let patterns =
+            self.steps.iter().filter(|step| all || !matches!(step, Step::With(..))).flat_map(Step::patterns);
         patterns.flat_map(Pattern::variables).collect()
     }
 }
@@ -195,13 +221,16 @@ impl<H: Host> Range<H> {
     #[inline]
     fn open(&self, m: &mut Machine<H>) -> Result<Cursor> {
         let (next, last, step, inclusive) = match [self.from.get(m)?, self.to.get(m)?, self.step.get(m)?] {
-            [Value::Int(from), Value::Int(to), Value::Int(step)] if step != 0 => (from, to, step, self.inclusive),
+            [Value::Int(from), Value::Int(to), Value::Int(step)] if step != 0 => {
+                (from, to, step, self.inclusive)
+            }
             [Value::Int(from), Value::Inf, Value::Int(step @ 1..)] if self.may_be_endless => {
                 return Ok(Cursor::Endless { next: Some(from), step });
             }
             parts => return Err(range_fault(m, parts).at(self.span)),
         };
-        let distance = (i128::from(last) - i128::from(next)) * i128::from(step.signum()) - i128::from(!inclusive);
+        let distance =
+            (i128::from(last) - i128::from(next)) * i128::from(step.signum()) - i128::from(!inclusive);
         let left = match u64::try_from(distance) {
             Ok(distance) if step == 1 => distance.saturating_add(1),
             Ok(distance) => (distance / step.unsigned_abs()).saturating_add(1),
@@ -215,7 +244,9 @@ impl<H: Host> Range<H> {
 fn range_fault<H: Host>(m: &Machine<H>, parts: [Value; 3]) -> Fault {
     match parts.into_iter().find(|part| !matches!(part, Value::Int(_) | Value::Inf)) {
         Some(other) => m.mismatch("a range", "numbers", other),
-        None if parts[2] == Value::Int(0) => Fault::new("a range cannot have a step of 0").hint("write `by 1`, or `by -1` to count down"),
+        None if parts[2] == Value::Int(0) => {
+            Fault::new("a range cannot have a step of 0").hint("write `by 1`, or `by -1` to count down")
+        }
         None => Fault::new("an infinite range serves only `first`, `any` and `all`, counting up to `inf`")
             .label("this never ends")
             .hint("give it a finite end; for a bound that may be `inf`, write `1..min(bound, n)`"),
@@ -225,7 +256,11 @@ fn range_fault<H: Host>(m: &Machine<H>, parts: [Value; 3]) -> Fault {
 impl<H: Host> Machine<H> {
     /// Calls `visit` with each item for as long as it returns true.
     #[inline(always)]
-    pub(super) fn walk(&mut self, mut cursor: Cursor, mut visit: impl FnMut(&mut Self, Value) -> Result<bool>) -> Result<bool> {
+    pub(super) fn walk(
+        &mut self,
+        mut cursor: Cursor,
+        mut visit: impl FnMut(&mut Self, Value) -> Result<bool>,
+    ) -> Result<bool> {
         let mark = self.heap.mark();
         while let Some(mut item) = self.heap.next(&mut cursor) {
             self.limits.tick(1)?;
@@ -238,7 +273,9 @@ impl<H: Host> Machine<H> {
             self.heap.release(mark);
         }
         match cursor {
-            Cursor::Endless { .. } => Err(Fault::new("overflow: the search has passed the largest 64-bit number")),
+            Cursor::Endless { .. } => {
+                Err(Fault::new("overflow: the search has passed the largest 64-bit number"))
+            }
             _ => Ok(true),
         }
     }
@@ -250,7 +287,9 @@ impl<H: Host> Machine<H> {
                 self.set_slot(*slot, value);
                 Ok(())
             }
-            Pattern::List(patterns, span) => self.bind_items(patterns, value).map_err(|fault| fault.at(*span)),
+            Pattern::List(patterns, span) => {
+                self.bind_items(patterns, value).map_err(|fault| fault.at(*span))
+            }
         }
     }
 
@@ -271,7 +310,9 @@ impl<H: Host> Machine<H> {
         let fault = self.mismatch(what, "a list, a set or a text", given);
         match given {
             Value::Int(_) => fault.hint(format!("for the numbers below it, write `0..<{source}`")),
-            Value::Atom(_) | Value::Compound(_) => fault.hint(format!("write `options({source})` or `pieces({source})`")),
+            Value::Atom(_) | Value::Compound(_) => {
+                fault.hint(format!("write `options({source})` or `pieces({source})`"))
+            }
             _ => fault,
         }
     }
@@ -280,7 +321,10 @@ impl<H: Host> Machine<H> {
     #[cold]
     fn blame(&mut self, fault: Fault, is_users: bool) -> Fault {
         let variables = std::mem::take(&mut self.blamed);
-        let is_told = is_users && fault.wants_notes() && fault.cause() != Cause::Interrupted && !is_out_of_budget(&fault);
+        let is_told = is_users
+            && fault.wants_notes()
+            && fault.cause() != Cause::Interrupted
+            && !is_out_of_budget(&fault);
         if !is_told || variables.is_empty() {
             return fault;
         }
@@ -289,7 +333,9 @@ impl<H: Host> Machine<H> {
 
     /// `a = 1, b = 2`.
     pub(super) fn bindings(&self, variables: impl Iterator<Item = (Name, Value)>) -> String {
-        let shown = variables.filter(|(name, _)| &**name != "_").map(|(name, value)| format!("{name} = {}", self.brief(value)));
+        let shown = variables
+            .filter(|(name, _)| &**name != "_")
+            .map(|(name, value)| format!("{name} = {}", self.brief(value)));
         shown.collect::<Vec<_>>().join(", ")
     }
 }

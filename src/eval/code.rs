@@ -58,10 +58,16 @@ impl<H: Host> Test<H> {
         let fault = machine.mismatch(self.what, "true or false", given).at(self.span);
         let source = machine.quote(self.span);
         match given {
-            Value::Int(_) => fault.hint(format!("a number is never a truth value: compare it, as in `{source} != 0`")),
-            Value::Atom(_) | Value::Compound(_) => fault.hint(format!("write `good({source})` or `ended({source})`")),
+            Value::Int(_) => {
+                fault.hint(format!("a number is never a truth value: compare it, as in `{source} != 0`"))
+            }
+            Value::Atom(_) | Value::Compound(_) => {
+                fault.hint(format!("write `good({source})` or `ended({source})`"))
+            }
             Value::Function(_) | Value::Builtin(_) => fault.hint(format!("call it: `{source}(...)`")),
-            _ if machine.heap.len(given).is_some() => fault.hint(format!("write `len({source}) > 0`, or use `all` or `any`")),
+            _ if machine.heap.len(given).is_some() => {
+                fault.hint(format!("write `len({source}) > 0`, or use `all` or `any`"))
+            }
             _ => fault,
         }
     }
@@ -121,7 +127,9 @@ impl<'a, H: Host> Compiler<'a, H> {
                 ExprKind::List(items) => self.collection(items, Role::Value, Machine::pop_set, span)?,
                 _ => self.fold(Builtin::Set, list, Role::Value, span)?,
             },
-            ExprKind::Comprehension { item, clauses } => self.comprehension(item, clauses, Role::Value, span)?,
+            ExprKind::Comprehension { item, clauses } => {
+                self.comprehension(item, clauses, Role::Value, span)?
+            }
             ExprKind::Range { .. } => self.range(expr)?,
             ExprKind::Negate(operand) => self.negate(operand, span)?,
             ExprKind::Not(operand) => {
@@ -137,7 +145,9 @@ impl<'a, H: Host> Compiler<'a, H> {
                 Code::run(move |m| Ok((left.holds(m)? || right.holds(m)?).into()))
             }
             ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right, role)?,
-            ExprKind::Compare { first, rest, ambiguous } => self.comparison(first, rest, ambiguous.clone())?,
+            ExprKind::Compare { first, rest, ambiguous } => {
+                self.comparison(first, rest, ambiguous.clone())?
+            }
             ExprKind::If { test, then, otherwise } => {
                 let test = self.test(test, "`if`")?;
                 let (then, otherwise) = (self.in_role(then, role)?, self.in_role(otherwise, role)?);
@@ -156,10 +166,14 @@ impl<'a, H: Host> Compiler<'a, H> {
             }
             ExprKind::Field { of, name } => {
                 let (of, name) = (self.expr(of)?, name.clone());
-                Code::run(move |m| of.get(m).and_then(|of| m.field(of, &name)).map_err(|fault| fault.at(span)))
+                Code::run(move |m| {
+                    of.get(m).and_then(|of| m.field(of, &name)).map_err(|fault| fault.at(span))
+                })
             }
             ExprKind::Call { callee, arguments } => self.call(callee, arguments, role, span)?,
-            ExprKind::Survey { builtin, columns, clauses } => self.survey(*builtin, columns, clauses, span)?,
+            ExprKind::Survey { builtin, columns, clauses } => {
+                self.survey(*builtin, columns, clauses, span)?
+            }
         })
     }
 
@@ -172,7 +186,9 @@ impl<'a, H: Host> Compiler<'a, H> {
             Meaning::Empty => Some(Value::EMPTY),
             Meaning::Constant | Meaning::Alias(_) => self.machine.constant(global),
         };
-        let read = move |m: &mut Machine<H>| m.constant(global).ok_or_else(|| unset(&m.program.globals[global.0].name).at(span));
+        let read = move |m: &mut Machine<H>| {
+            m.constant(global).ok_or_else(|| unset(&m.program.globals[global.0].name).at(span))
+        };
         value.map_or_else(|| Code::run(read), Code::Constant)
     }
 

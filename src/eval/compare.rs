@@ -32,12 +32,20 @@ struct Link {
 }
 
 impl<H: Host> Compiler<'_, H> {
-    pub fn comparison(&mut self, first: &Expr, rest: &[(Comparison, Expr)], ambiguous: Option<Name>) -> Result<Code<H>> {
+    pub fn comparison(
+        &mut self,
+        first: &Expr,
+        rest: &[(Comparison, Expr)],
+        ambiguous: Option<Name>,
+    ) -> Result<Code<H>> {
         let mut links = vec![];
         let mut before = first.span;
         for (comparison, next) in rest {
             let spans = [std::mem::replace(&mut before, next.span), next.span];
-            links.push((Link { comparison: *comparison, spans, ambiguous: ambiguous.clone() }, self.expr(next)?));
+            links.push((
+                Link { comparison: *comparison, spans, ambiguous: ambiguous.clone() },
+                self.expr(next)?,
+            ));
         }
         let first = self.expr(first)?;
         let [(link, second)] = match <[_; 1]>::try_from(links) {
@@ -95,14 +103,22 @@ impl Link {
 }
 
 impl<H: Host> Machine<H> {
-    pub(super) fn compare(&mut self, comparison: Comparison, a: Value, b: Value, spans: &[Span; 2]) -> Result<bool> {
+    pub(super) fn compare(
+        &mut self,
+        comparison: Comparison,
+        a: Value,
+        b: Value,
+        spans: &[Span; 2],
+    ) -> Result<bool> {
         match comparison {
             Comparison::Equal => self.equal(a, b, spans),
             Comparison::NotEqual => Ok(!self.equal(a, b, spans)?),
             Comparison::In => self.contains(b, a, spans),
             Comparison::NotIn => Ok(!self.contains(b, a, spans)?),
             _ if a.sort() != b.sort() => Err(self.two_kinds(a, b, spans)),
-            _ if matches!(a.sort(), Sort::Number | Sort::Text) => Ok(comparison.holds(self.heap.order(a, b)) == Some(true)),
+            _ if matches!(a.sort(), Sort::Number | Sort::Text) => {
+                Ok(comparison.holds(self.heap.order(a, b)) == Some(true))
+            }
             _ => Err(self.unordered(comparison, a, spans)),
         }
     }
@@ -118,8 +134,12 @@ impl<H: Host> Machine<H> {
             _ => {
                 let (a, b) = self.heap.first_difference(a, b);
                 match (a.sort().min(b.sort()), a.sort().max(b.sort())) {
-                    (Sort::Number, Sort::Position) => Err(self.clash(a, b).hint("write `empty` for the game that has ended")),
-                    (Sort::Position, Sort::Ruleset) => Err(self.clash(a, b).hint("in a list or set, write `()` after a ruleset for its position")),
+                    (Sort::Number, Sort::Position) => {
+                        Err(self.clash(a, b).hint("write `empty` for the game that has ended"))
+                    }
+                    (Sort::Position, Sort::Ruleset) => Err(self
+                        .clash(a, b)
+                        .hint("in a list or set, write `()` after a ruleset for its position")),
                     _ => Ok(false),
                 }
             }
@@ -128,7 +148,9 @@ impl<H: Host> Machine<H> {
 
     fn contains(&mut self, collection: Value, item: Value, spans: &[Span; 2]) -> Result<bool> {
         let is_there = match (collection, item) {
-            (Value::Text(text), Value::Text(part)) => return Ok(self.heap.string(text).contains(&self.heap.string(part))),
+            (Value::Text(text), Value::Text(part)) => {
+                return Ok(self.heap.string(text).contains(&self.heap.string(part)));
+            }
             (Value::Text(_), _) => return Err(self.two_kinds(item, collection, spans)),
             (Value::Set(_) | Value::Bits(_), _) => self.heap.set_contains(collection, item),
             (Value::Range(range), _) => {
@@ -153,7 +175,9 @@ impl<H: Host> Machine<H> {
                     let position = self.position(item)?;
                     self.contains(collection, position, spans)
                 }
-                _ => Err(self.two_kinds(item, other, spans).label(format!("no item is {}", item.sort().name()))),
+                _ => Err(self
+                    .two_kinds(item, other, spans)
+                    .label(format!("no item is {}", item.sort().name()))),
             },
             _ => Ok(is_there),
         }
@@ -167,9 +191,11 @@ impl<H: Host> Machine<H> {
 
     #[cold]
     fn two_kinds(&self, a: Value, b: Value, spans: &[Span; 2]) -> Fault {
-        let (lesser, greater) = if a.sort() < b.sort() { ((a, spans[0]), (b, spans[1])) } else { ((b, spans[1]), (a, spans[0])) };
+        let (lesser, greater) =
+            if a.sort() < b.sort() { ((a, spans[0]), (b, spans[1])) } else { ((b, spans[1]), (a, spans[0])) };
         let (first, second) = (self.quote(lesser.1), self.quote(greater.1));
-        let is_outcome = |value| matches!(value, Value::Text(text) if ["P", "N", "D"].contains(&&*self.heap.string(text)));
+        let is_outcome =
+            |value| matches!(value, Value::Text(text) if ["P", "N", "D"].contains(&&*self.heap.string(text)));
         self.clash(a, b).hint(match (lesser.0.sort(), greater.0.sort()) {
             (Sort::Number, Sort::Position | Sort::Ruleset) => {
                 format!("write `good({second})` for a win by the player who just moved, or `ended({second})` for no moves")
@@ -187,7 +213,8 @@ impl<H: Host> Machine<H> {
     #[cold]
     fn unordered(&self, comparison: Comparison, given: Value, spans: &[Span; 2]) -> Fault {
         let (symbol, [a, b]) = (comparison.symbol(), spans.map(|span| self.quote(span)));
-        let (part, whole) = if matches!(comparison, Comparison::Less | Comparison::AtMost) { (&a, &b) } else { (&b, &a) };
+        let (part, whole) =
+            if matches!(comparison, Comparison::Less | Comparison::AtMost) { (&a, &b) } else { (&b, &a) };
         self.mismatch(&format!("`{symbol}`"), "numbers or texts", given).hint(match given.sort() {
             Sort::List => format!("item by item, write `all(x {symbol} y for (x, y) in zip({a}, {b}))`; `sort`, `min` and `max` order lists"),
             Sort::Set => format!("for a subset write `{part} - {whole} == {{}}`"),

@@ -22,7 +22,8 @@ impl<H: Host> Compiler<'_, H> {
         let stops_early = matches!(builtin, Builtin::First | Builtin::Any | Builtin::All);
         let role = if builtin == Builtin::Sum { role.of_pieces() } else { Role::Value };
         if let ExprKind::Comprehension { item, clauses } = &items.kind {
-            let (place, item, clauses) = (item.span, self.in_role(item, role)?, self.clauses(clauses, stops_early)?);
+            let (place, item, clauses) =
+                (item.span, self.in_role(item, role)?, self.clauses(clauses, stops_early)?);
             return Ok(Code::run(move |m| {
                 let mut fold = Fold::new(builtin, m);
                 let add = &mut |m: &mut Machine<H>| {
@@ -41,14 +42,25 @@ impl<H: Host> Compiler<'_, H> {
             }));
         }
         let items = self.pieces(items, role)?;
-        Ok(Code::run(move |m| items.get(m).and_then(|items| m.fold(builtin, items)).map_err(|fault| fault.at(span))))
+        Ok(Code::run(move |m| {
+            items.get(m).and_then(|items| m.fold(builtin, items)).map_err(|fault| fault.at(span))
+        }))
     }
 
     /// A fold over several arguments.
-    pub fn fold_arguments(&mut self, builtin: Builtin, arguments: &[Argument], role: Role, span: Span) -> Result<Code<H>> {
+    pub fn fold_arguments(
+        &mut self,
+        builtin: Builtin,
+        arguments: &[Argument],
+        role: Role,
+        span: Span,
+    ) -> Result<Code<H>> {
         let role = if builtin == Builtin::Sum { role.of_pieces() } else { Role::Value };
-        let items = arguments.iter().map(|item| self.in_role(&item.value, role)).collect::<Result<Vec<_>>>()?;
-        let fold = move |m: &mut Machine<H>, items: &[Value]| m.fold_several(builtin, items).map_err(|fault| fault.at(span));
+        let items =
+            arguments.iter().map(|item| self.in_role(&item.value, role)).collect::<Result<Vec<_>>>()?;
+        let fold = move |m: &mut Machine<H>, items: &[Value]| {
+            m.fold_several(builtin, items).map_err(|fault| fault.at(span))
+        };
         Ok(match <[_; 2]>::try_from(items) {
             Ok([a, b]) => Code::run(move |m| match (builtin, a.get(m)?, b.get(m)?) {
                 (Builtin::Min, Value::Int(a), Value::Int(b)) => Ok(Value::Int(a.min(b))),
@@ -82,13 +94,19 @@ impl<H: Host> Machine<H> {
     pub(super) fn fold(&mut self, builtin: Builtin, items: Value) -> Result<Value> {
         let Some(cursor) = self.heap.cursor(items) else {
             let fault = self.mismatch(&format!("`{}`", builtin.name()), "a list, a set or clauses", items);
-            return Err(fault.hint(format!("write `{0}([a, b, c])` or `{0}(f(x) for x in xs)`", builtin.name())));
+            return Err(
+                fault.hint(format!("write `{0}([a, b, c])` or `{0}(f(x) for x in xs)`", builtin.name()))
+            );
         };
         let length = self.heap.len(items).unwrap_or(0);
         match (builtin, items.sort()) {
             (Builtin::List, Sort::List) | (Builtin::Set, Sort::Set) => return Ok(items),
-            (Builtin::Last, Sort::List) if length > 0 => return Ok(self.heap.item(items, length - 1).unwrap_or(items)),
-            (Builtin::Set | Builtin::Sort, _) => self.limits.reserve(length, 3 * size_of::<Value>(), "so many items")?,
+            (Builtin::Last, Sort::List) if length > 0 => {
+                return Ok(self.heap.item(items, length - 1).unwrap_or(items));
+            }
+            (Builtin::Set | Builtin::Sort, _) => {
+                self.limits.reserve(length, 3 * size_of::<Value>(), "so many items")?
+            }
             _ => {}
         }
         let mut fold = Fold::new(builtin, self);
@@ -118,14 +136,23 @@ struct Fold {
 impl Fold {
     #[inline]
     fn new<H: Host>(builtin: Builtin, m: &Machine<H>) -> Self {
-        Self { builtin, so_far: None, start: m.stack.len(), floor: m.heap.floor(), ahead: FxHashSet::default(), zeros: 0 }
+        Self {
+            builtin,
+            so_far: None,
+            start: m.stack.len(),
+            floor: m.heap.floor(),
+            ahead: FxHashSet::default(),
+            zeros: 0,
+        }
     }
 
     /// Says whether more items are wanted.
     #[inline(always)]
     fn add<H: Host>(&mut self, m: &mut Machine<H>, item: Value) -> Result<bool> {
         match (self.builtin, &mut self.so_far, item) {
-            (Builtin::Sum, Some(Value::Int(sum)), Value::Int(item)) if sum.checked_add(item).is_some() => *sum += item,
+            (Builtin::Sum, Some(Value::Int(sum)), Value::Int(item)) if sum.checked_add(item).is_some() => {
+                *sum += item
+            }
             (Builtin::Sum, None, Value::Atom(_)) if self.zeros == 0 => m.stack.push(item),
             _ => return self.add_any(m, item),
         }
@@ -145,15 +172,31 @@ impl Fold {
             }
             (First | Last, _) => item,
             (All | Any, Value::True | Value::False) => item,
-            (Count, Value::True | Value::False) => Value::Int(self.number_or(0) + i64::from(item == Value::True)),
-            (Count, _) => return Err(refuse(m, "truth values").hint("it counts the `true`s: write `count(TEST for x in xs)`, or `len(xs)`")),
+            (Count, Value::True | Value::False) => {
+                Value::Int(self.number_or(0) + i64::from(item == Value::True))
+            }
+            (Count, _) => {
+                return Err(refuse(m, "truth values")
+                    .hint("it counts the `true`s: write `count(TEST for x in xs)`, or `len(xs)`"));
+            }
             (All | Any, _) => return Err(refuse(m, "truth values")),
             (Min | Max, _) => self.extreme(m, item)?,
             (Mex, Value::Inf) => return Ok(true),
-            (LeastEvenGreatestOdd, Value::Inf) if self.so_far.is_none_or(|best| best.int().is_none_or(|best| best & 1 == 1)) => item,
+            (LeastEvenGreatestOdd, Value::Inf)
+                if self.so_far.is_none_or(|best| best.int().is_none_or(|best| best & 1 == 1)) =>
+            {
+                item
+            }
             (LeastEvenGreatestOdd, Value::Inf) => return Ok(true),
-            (_, Value::Int(number)) => self.next_number(number).ok_or_else(|| overflow(&format!("the {name}")))?,
-            _ => return Err(m.number(&format!("`{name}`"), item).err().unwrap_or_else(|| refuse(m, "numbers"))),
+            (_, Value::Int(number)) => {
+                self.next_number(number).ok_or_else(|| overflow(&format!("the {name}")))?
+            }
+            _ => {
+                return Err(m
+                    .number(&format!("`{name}`"), item)
+                    .err()
+                    .unwrap_or_else(|| refuse(m, "numbers")));
+            }
         };
         if self.so_far.replace(next) != Some(next) {
             m.heap.retain(next);
@@ -171,7 +214,9 @@ impl Fold {
             Builtin::Gcd => number::gcd(self.number_or(0), item)?,
             Builtin::Lcm => number::lcm(self.number_or(1), item)?,
             Builtin::NimSum => self.number_or(0) ^ item,
-            Builtin::Mex if item == self.number_or(0) => (item + 1..).find(|next| !self.ahead.remove(next))?,
+            Builtin::Mex if item == self.number_or(0) => {
+                (item + 1..).find(|next| !self.ahead.remove(next))?
+            }
             Builtin::Mex => {
                 if item > self.number_or(0) {
                     self.ahead.insert(item);
@@ -180,7 +225,9 @@ impl Fold {
             }
             _ => match self.so_far {
                 Some(Value::Inf) if item & 1 == 1 => return Some(Value::Inf),
-                Some(Value::Int(best)) => std::cmp::min_by_key(best, item, |&n| if n & 1 == 0 { (0, n) } else { (1, !n) }),
+                Some(Value::Int(best)) => {
+                    std::cmp::min_by_key(best, item, |&n| if n & 1 == 0 { (0, n) } else { (1, !n) })
+                }
                 _ => item,
             },
         }))
@@ -202,17 +249,25 @@ impl Fold {
         match (item, self.so_far) {
             (Value::Int(0), None) if !has_positions => self.zeros += 1,
             (Value::Int(number), _) if !has_positions => {
-                self.so_far = Some(Value::Int(self.number_or(0).checked_add(number).ok_or_else(|| overflow("the sum"))?));
+                self.so_far = Some(Value::Int(
+                    self.number_or(0).checked_add(number).ok_or_else(|| overflow("the sum"))?,
+                ));
             }
             (Value::Atom(_) | Value::Compound(_) | Value::Ruleset(_) | Value::Int(_), number) => {
-                number.map(|number| m.position(number).and(Err::<(), _>(m.clash(number, item)))).transpose()?;
+                number
+                    .map(|number| m.position(number).and(Err::<(), _>(m.clash(number, item))))
+                    .transpose()?;
                 let position = m.position(item)?;
                 m.heap.retain(position);
-                m.stack.extend(std::iter::repeat_n(Value::EMPTY, std::mem::take(&mut self.zeros)).chain([position]));
+                m.stack.extend(
+                    std::iter::repeat_n(Value::EMPTY, std::mem::take(&mut self.zeros)).chain([position]),
+                );
             }
             (Value::Inf, _) => m.number("`sum`", item).map(drop)?,
             (Value::True | Value::False, _) => {
-                return Err(m.mismatch("`sum`", "numbers or positions", item).hint("`count(...)` says how many are true"));
+                return Err(m
+                    .mismatch("`sum`", "numbers or positions", item)
+                    .hint("`count(...)` says how many are true"));
             }
             _ => return Err(m.mismatch("`sum`", "numbers or positions", item)),
         }

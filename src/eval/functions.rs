@@ -45,10 +45,18 @@ impl<H: Host> Machine<H> {
         let compiled = self.compiled_function(id)?;
         let Function { name, signature, frame, .. } = &*compiled.function;
         let start = self.push_all(&call.arguments)?;
-        self.arrange(&Callee { name, signature, defaults: &compiled.defaults, first: 0, frame: *frame }, call, start)?;
+        self.arrange(
+            &Callee { name, signature, defaults: &compiled.defaults, first: 0, frame: *frame },
+            call,
+            start,
+        )?;
         let state = &mut self.functions.states[id.0];
         state.is_recursive |= std::mem::replace(&mut state.is_running, true);
-        let result = if state.is_recursive { self.recur(id, &compiled, start) } else { self.run_body(&compiled, start) };
+        let result = if state.is_recursive {
+            self.recur(id, &compiled, start)
+        } else {
+            self.run_body(&compiled, start)
+        };
         self.functions.states[id.0].is_running = false;
         result
     }
@@ -62,9 +70,14 @@ impl<H: Host> Machine<H> {
             return Ok(known);
         }
         if self.functions.depth >= MAX_CALL_DEPTH {
-            let fault = Fault::caused(Cause::Limit, format!("the recursion of `{name}` is too deep: the limit is {MAX_CALL_DEPTH} calls"));
+            let fault = Fault::caused(
+                Cause::Limit,
+                format!("the recursion of `{name}` is too deep: the limit is {MAX_CALL_DEPTH} calls"),
+            );
             let fault = fault.note(format!("the arguments are now {}", self.brief(key.1)));
-            return Err(fault.hint("if it is not endless, ask for smaller arguments first: their results are remembered"));
+            return Err(fault.hint(
+                "if it is not endless, ask for smaller arguments first: their results are remembered",
+            ));
         }
         self.functions.depth += 1;
         let mark = self.heap.mark();
@@ -101,10 +114,17 @@ impl<H: Host> Machine<H> {
         let function = self.program.functions[id.0].clone();
         let mut compiler = Compiler::new(self);
         let defaults = compiler.defaults(&function.signature)?;
-        let lets = function.lets.iter().map(|(pattern, value)| Ok((pattern.clone(), compiler.expr(value)?))).collect::<Result<_>>()?;
+        let lets = function
+            .lets
+            .iter()
+            .map(|(pattern, value)| Ok((pattern.clone(), compiler.expr(value)?)))
+            .collect::<Result<_>>()?;
         let result = compiler.expr(&function.result)?;
         let unused = || State { compiled: None, is_running: false, is_recursive: false };
         self.functions.states.resize_with(self.program.functions.len(), unused);
-        Ok(self.functions.states[id.0].compiled.insert(Arc::new(Compiled { function, defaults, lets, result })).clone())
+        Ok(self.functions.states[id.0]
+            .compiled
+            .insert(Arc::new(Compiled { function, defaults, lets, result }))
+            .clone())
     }
 }

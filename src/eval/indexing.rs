@@ -18,7 +18,14 @@ impl<H: Host> Compiler<'_, H> {
         }))
     }
 
-    pub fn slice(&mut self, of: &Expr, from: Option<&Expr>, to: Option<&Expr>, inclusive: bool, span: Span) -> Result<Code<H>> {
+    pub fn slice(
+        &mut self,
+        of: &Expr,
+        from: Option<&Expr>,
+        to: Option<&Expr>,
+        inclusive: bool,
+        span: Span,
+    ) -> Result<Code<H>> {
         let (place, of) = (of.span, self.expr(of)?);
         let from = from.map_or(Ok(Code::Constant(Value::Int(0))), |from| self.expr(from))?;
         let to = to.map(|to| self.expr(to)).transpose()?;
@@ -45,8 +52,12 @@ impl<H: Host> Machine<H> {
             let fault = Fault::new(format!("{} has no index: only lists and texts do", of.sort().name()));
             fault.hint(match of.sort() {
                 Sort::Set => format!("write `list({name})[...]`, which has the items in ascending order"),
-                Sort::Function | Sort::Family | Sort::Ruleset => format!("a call takes round brackets: `{name}({index})`"),
-                Sort::Position => format!("read a parameter by its name, as in `{name}.n`, or take `pieces({name})`"),
+                Sort::Function | Sort::Family | Sort::Ruleset => {
+                    format!("a call takes round brackets: `{name}({index})`")
+                }
+                Sort::Position => {
+                    format!("read a parameter by its name, as in `{name}.n`, or take `pieces({name})`")
+                }
                 _ => format!("`{name}` is {}", self.brief(of)),
             })
         })
@@ -59,18 +70,32 @@ impl<H: Host> Machine<H> {
             let fault = Fault::new(format!("index {index} is out of range for {}", counted(length, "item")));
             fault.hint(match length {
                 0 => "test `len(xs) > 0` first".to_owned(),
-                _ if index < 0 => "indices do not count from the end: write `last(xs)` or `xs[len(xs) - 1]`".to_owned(),
+                _ if index < 0 => {
+                    "indices do not count from the end: write `last(xs)` or `xs[len(xs) - 1]`".to_owned()
+                }
                 _ => format!("indices start at 0, so the last is {}", length - 1),
             })
         })
     }
 
-    fn slice(&mut self, of: Value, length: u64, from: Value, to: Option<Value>, inclusive: bool) -> Result<Value> {
+    fn slice(
+        &mut self,
+        of: Value,
+        length: u64,
+        from: Value,
+        to: Option<Value>,
+        inclusive: bool,
+    ) -> Result<Value> {
         let from = self.number("a slice", from)?;
-        let end = to.map_or(Ok(length as i64), |to| Ok(self.number("a slice", to)?.saturating_add(inclusive.into())))?;
+        let end = to.map_or(Ok(length as i64), |to| {
+            Ok(self.number("a slice", to)?.saturating_add(inclusive.into()))
+        })?;
         // `xs[1..-1]` is another language's way to count from the end, and must not pass for empty.
         if from.min(end) < 0 || from.max(end) as u64 > length || inclusive && end == 0 && from > 0 {
-            let fault = Fault::new(format!("the slice {from}..<{end} is out of range for {}", counted(length, "item")));
+            let fault = Fault::new(format!(
+                "the slice {from}..<{end} is out of range for {}",
+                counted(length, "item")
+            ));
             return Err(fault.hint("a slice lies within `0..<len(xs)`, and does not count from the end"));
         }
         let count = (end - from).max(0);
@@ -92,7 +117,11 @@ impl<H: Host> Machine<H> {
         if let Some(report) = self.report(of) {
             return match report.fields().iter().find(|&&field| field == name) {
                 Some(field) => report.field(field, self),
-                None => Err(no_field(&format!("a `{}` report has no field", report.kind()), name, report.fields())),
+                None => Err(no_field(
+                    &format!("a `{}` report has no field", report.kind()),
+                    name,
+                    report.fields(),
+                )),
             };
         }
         let (ruleset, arguments) = match (of, self.heap.parts(of)) {
@@ -101,7 +130,9 @@ impl<H: Host> Machine<H> {
             _ => return Err(self.fieldless(of, name)),
         };
         let ruleset = self.heap.ruleset(ruleset).clone();
-        let names = |signature: &crate::ir::Signature| signature.parameters.iter().map(|p| p.name.clone()).collect::<Vec<_>>();
+        let names = |signature: &crate::ir::Signature| {
+            signature.parameters.iter().map(|p| p.name.clone()).collect::<Vec<_>>()
+        };
         let (own, rules) = (names(&ruleset.game.position), ruleset.game.rules.as_ref().map_or(vec![], names));
         if let Some(index) = own.iter().position(|own| &**own == name) {
             return match arguments {
@@ -119,11 +150,19 @@ impl<H: Host> Machine<H> {
     #[cold]
     fn fieldless(&self, of: Value, name: &str) -> Fault {
         let (what, hint) = match of {
-            Value::Compound(_) => ("a compound", format!("its components have parameters: `[p.{name} for p in pieces(g)]`")),
+            Value::Compound(_) => {
+                ("a compound", format!("its components have parameters: `[p.{name} for p in pieces(g)]`"))
+            }
             Value::EMPTY => ("the game `empty`", "test `g != empty` first".to_owned()),
-            _ => (of.sort().name(), "only positions and reports have fields; there are no methods, so write `f(x)` for `x.f()`".to_owned()),
+            _ => (
+                of.sort().name(),
+                "only positions and reports have fields; there are no methods, so write `f(x)` for `x.f()`"
+                    .to_owned(),
+            ),
         };
-        Fault::new(format!("{what} has no field `{name}`")).label(format!("read from {}", self.brief(of))).hint(hint)
+        Fault::new(format!("{what} has no field `{name}`"))
+            .label(format!("read from {}", self.brief(of)))
+            .hint(hint)
     }
 }
 

@@ -128,7 +128,13 @@ impl<H: Host> Machine<H> {
     }
 
     /// Runs a top-level `let`.
-    pub fn define(&mut self, pattern: &Pattern, value: Value, frame: usize, exports: &[(Slot, GlobalId)]) -> Result<()> {
+    pub fn define(
+        &mut self,
+        pattern: &Pattern,
+        value: Value,
+        frame: usize,
+        exports: &[(Slot, GlobalId)],
+    ) -> Result<()> {
         let values = self.in_frame(self.stack.len(), frame, |machine| {
             machine.bind(pattern, value)?;
             exports.iter().map(|&(slot, _)| machine.heap.keep(machine.slot(slot))).collect::<Result<Vec<_>>>()
@@ -213,7 +219,9 @@ impl<H: Host> Machine<H> {
     pub fn brief(&self, value: Value) -> String {
         let Self { heap, program, taken, .. } = self;
         let (is_taken, limits) = (&|name: &str| taken.contains(name), &mut Limits::default());
-        Printer { heap, program, is_taken, limits, room: BRIEF, out: String::new() }.print(value).unwrap_or_default()
+        Printer { heap, program, is_taken, limits, room: BRIEF, out: String::new() }
+            .print(value)
+            .unwrap_or_default()
     }
 
     /// Says that `what` takes one kind of value and was given another.
@@ -225,7 +233,8 @@ impl<H: Host> Machine<H> {
 
     /// The items of a list or set, or the letters of a text, each as a text.
     pub fn items(&mut self, what: &str, collection: Value) -> Result<Vec<Value>> {
-        let count = self.heap.len(collection).ok_or_else(|| self.mismatch(what, "a list or a set", collection))?;
+        let count =
+            self.heap.len(collection).ok_or_else(|| self.mismatch(what, "a list or a set", collection))?;
         self.limits.reserve(count, 2 * size_of::<Value>(), &format!("a list of {count} items"))?;
         let items: Vec<_> = self.heap.iter(collection).collect();
         match collection {
@@ -246,7 +255,12 @@ impl<H: Host> Machine<H> {
 
     /// Runs `work` in a frame of `size` slots, whose first values are on the stack from `start` on.
     #[inline]
-    fn in_frame<T>(&mut self, start: usize, size: usize, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    fn in_frame<T>(
+        &mut self,
+        start: usize,
+        size: usize,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         self.stack.resize(start + size, Value::Inf);
         let outer = std::mem::replace(&mut self.base, start);
         let result = work(self);

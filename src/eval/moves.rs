@@ -55,7 +55,9 @@ impl<H: Host> Machine<H> {
         arguments: Value,
         mut visit: impl FnMut(&mut Self, Value) -> Result<bool>,
     ) -> Result<()> {
-        self.run_rules(node, ruleset, arguments, None, &mut |m, _, target| target.map_or(Ok(true), |target| visit(m, target)))
+        self.run_rules(node, ruleset, arguments, None, &mut |m, _, target| {
+            target.map_or(Ok(true), |target| visit(m, target))
+        })
     }
 
     /// All that the rules try at a position that is no compound, in their order.
@@ -65,7 +67,10 @@ impl<H: Host> Machine<H> {
         if let Site::Rules(ruleset, arguments) = self.heap.site(node) {
             self.run_rules(node, ruleset, arguments, Some(String::new()), &mut |m, line, target| {
                 let target = target.map(|target| m.heap.keep(target)).transpose()?;
-                moves.push(Move { line, target: target.ok_or_else(|| m.landing.missed.clone().unwrap_or_default()) });
+                moves.push(Move {
+                    line,
+                    target: target.ok_or_else(|| m.landing.missed.clone().unwrap_or_default()),
+                });
                 Ok(true)
             })?;
         }
@@ -83,7 +88,8 @@ impl<H: Host> Machine<H> {
     ) -> Result<()> {
         self.limits.tick(4)?;
         let compiled = self.compiled_game(self.heap.ruleset(ruleset).id)?;
-        let outer = std::mem::replace(&mut self.landing, Landing { is_in_rules: true, missed, ..Landing::default() });
+        let outer =
+            std::mem::replace(&mut self.landing, Landing { is_in_rules: true, missed, ..Landing::default() });
         let (start, mark) = (self.push_ruleset(ruleset), self.heap.mark());
         self.heap.unpack(ruleset, arguments, &mut self.stack);
         let result = self.in_frame(start, compiled.game.frame, |m| {
@@ -106,7 +112,9 @@ impl<H: Host> Machine<H> {
         self.landing = outer;
         self.heap.release(mark);
         result.map_err(|fault| match fault.cause() {
-            Cause::Error if fault.wants_notes() => fault.note(format!("at the position {}", self.brief(Value::Atom(node)))),
+            Cause::Error if fault.wants_notes() => {
+                fault.note(format!("at the position {}", self.brief(Value::Atom(node))))
+            }
             _ => fault,
         })
     }
@@ -116,7 +124,11 @@ impl<H: Host> Machine<H> {
         let target = code.get(self)?;
         if self.landing.is_void || self.landing.negative.is_some() {
             let negative = self.landing.negative.take();
-            return if std::mem::take(&mut self.landing.is_void) { Ok(None) } else { negative.map_or(Ok(None), Err) };
+            return if std::mem::take(&mut self.landing.is_void) {
+                Ok(None)
+            } else {
+                negative.map_or(Ok(None), Err)
+            };
         }
         let target = self.position(target).map_err(|fault| self.no_target(fault, target, place))?;
         match self.heap.ruleset(ruleset).mark {
@@ -133,7 +145,11 @@ impl<H: Host> Machine<H> {
             _ => Fault::new(format!("a move leads to a position, not to {}", target.sort().name()))
                 .at(place)
                 .label(format!("this is {}", self.brief(target)))
-                .hint(if source.starts_with('(') && source.ends_with(')') { format!("write `self{source}`") } else { format!("write `self({source})`") }),
+                .hint(if source.starts_with('(') && source.ends_with(')') {
+                    format!("write `self{source}`")
+                } else {
+                    format!("write `self({source})`")
+                }),
         }
     }
 
@@ -151,10 +167,15 @@ impl<H: Host> Machine<H> {
 impl<H: Host> Compiler<'_, H> {
     fn rules(&mut self, game: Arc<Game>) -> Result<CompiledGame<H>> {
         let mut steady: Vec<Slot> = (0..game.first_position_slot()).collect();
-        let is_steady = |expr: &Expr, steady: &[Slot]| expr.free_slots().iter().all(|slot| steady.contains(slot));
+        let is_steady =
+            |expr: &Expr, steady: &[Slot]| expr.free_slots().iter().all(|slot| steady.contains(slot));
         let mut tests = vec![];
         for test in &game.tests {
-            tests.push(Test { code: self.once(test, is_steady(test, &steady))?, what: "`where`", span: test.span });
+            tests.push(Test {
+                code: self.once(test, is_steady(test, &steady))?,
+                what: "`where`",
+                span: test.span,
+            });
         }
         let steady_tests = game.tests.iter().take_while(|test| is_steady(test, &steady)).count();
         let mut body = vec![];
@@ -179,7 +200,10 @@ impl<H: Host> Compiler<'_, H> {
     /// Work that depends on the ruleset alone is done once for each.
     fn once(&mut self, expr: &Expr, is_steady: bool) -> Result<Code<H>> {
         let (code, place) = (self.expr(expr)?, expr.span.start);
-        if !is_steady || !expr.any(&mut |part| matches!(part.kind, ExprKind::Call { .. } | ExprKind::Comprehension { .. })) {
+        if !is_steady
+            || !expr
+                .any(&mut |part| matches!(part.kind, ExprKind::Call { .. } | ExprKind::Comprehension { .. }))
+        {
             return Ok(code);
         }
         Ok(Code::run(move |m| {

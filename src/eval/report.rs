@@ -68,7 +68,13 @@ impl Survey {
 }
 
 impl<H: Host> Compiler<'_, H> {
-    pub fn survey(&mut self, builtin: Builtin, columns: &[Expr], clauses: &[Clause], span: Span) -> Result<Code<H>> {
+    pub fn survey(
+        &mut self,
+        builtin: Builtin,
+        columns: &[Expr],
+        clauses: &[Clause],
+        span: Span,
+    ) -> Result<Code<H>> {
         let clauses = self.clauses(clauses, false)?;
         let spans: Vec<_> = columns.iter().map(|column| column.span).collect();
         let columns = columns.iter().map(|column| self.expr(column)).collect::<Result<Vec<_>>>()?;
@@ -86,7 +92,10 @@ impl<H: Host> Compiler<'_, H> {
                 }
                 Ok(true)
             };
-            clauses.each(m, add_row).and_then(|_| m.request(builtin, Request::Survey(survey))).map_err(|fault| fault.at(span))
+            clauses
+                .each(m, add_row)
+                .and_then(|_| m.request(builtin, Request::Survey(survey)))
+                .map_err(|fault| fault.at(span))
         }))
     }
 }

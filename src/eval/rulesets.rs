@@ -41,20 +41,32 @@ impl<H: Host> Machine<H> {
 
     fn default_position(&mut self, value: Value) -> Result<Value> {
         let fault = |hint: String| {
-            Fault::new(format!("a position is needed here, not {}", value.sort().name())).label(format!("got {}", self.brief(value))).hint(hint)
+            Fault::new(format!("a position is needed here, not {}", value.sort().name()))
+                .label(format!("got {}", self.brief(value)))
+                .hint(hint)
         };
         Err(match value {
             Value::Ruleset(id) if self.heap.ruleset(id).game.position.is_all_defaults() => {
                 return self.call_ruleset(id, &Call::bare(SourceId::PRELUDE.span(0..0)));
             }
-            Value::Ruleset(id) => fault(format!("give its arguments: {}", self.heap.ruleset(id).game.position.usage(&self.brief(value)))),
+            Value::Ruleset(id) => fault(format!(
+                "give its arguments: {}",
+                self.heap.ruleset(id).game.position.usage(&self.brief(value))
+            )),
             Value::Family(id) => {
                 let Game { name, rules, position, .. } = &*self.program.games[id.0];
                 let ruleset = rules.as_ref().map_or(String::new(), |rules| rules.usage(name));
-                fault(format!("give its rules and then its position: {}", position.usage(ruleset.trim_matches('`'))))
+                fault(format!(
+                    "give its rules and then its position: {}",
+                    position.usage(ruleset.trim_matches('`'))
+                ))
             }
-            Value::Int(number) => fault(format!("only the number 0 stands for a game; for a heap write `nim({number})`")),
-            Value::List(_) | Value::Packed(_) | Value::Set(_) => fault("`sum(xs)` plays a list of positions together".to_owned()),
+            Value::Int(number) => {
+                fault(format!("only the number 0 stands for a game; for a heap write `nim({number})`"))
+            }
+            Value::List(_) | Value::Packed(_) | Value::Set(_) => {
+                fault("`sum(xs)` plays a list of positions together".to_owned())
+            }
             _ => fault("a position is a game with its arguments, such as `nim(3)`".to_owned()),
         })
     }
@@ -66,10 +78,18 @@ impl<H: Host> Machine<H> {
         let start = self.stack.len();
         self.stack.push(Value::Inf);
         self.push_all(&call.arguments)?;
-        let callee = Callee { name: &game.name, signature, defaults: &compiled.rule_defaults, first: 1, frame: game.frame };
+        let callee = Callee {
+            name: &game.name,
+            signature,
+            defaults: &compiled.rule_defaults,
+            first: 1,
+            frame: game.frame,
+        };
         self.arrange(&callee, call, start)?;
         let arguments = self.heap.list(&self.stack[start + 1..start + game.first_position_slot()])?;
-        let ruleset = Value::Ruleset(self.heap.intern_ruleset(Ruleset { id, game: game.clone(), arguments, mark: None })?.0);
+        let ruleset = Value::Ruleset(
+            self.heap.intern_ruleset(Ruleset { id, game: game.clone(), arguments, mark: None })?.0,
+        );
         self.stack[start] = ruleset;
         // A test of the rule parameters alone may refuse them with an error, which belongs at this call.
         self.in_frame(start, game.frame, |m| {
@@ -85,12 +105,17 @@ impl<H: Host> Machine<H> {
     /// `self(...)` in a game without `where`, which needs no frame.
     #[inline]
     pub(super) fn call_self(&mut self, game: &Game, call: &Call<H>) -> Result<Value> {
-        let Value::Ruleset(ruleset) = self.slot(Game::SELF) else { return self.call(self.slot(Game::SELF), call) };
+        let Value::Ruleset(ruleset) = self.slot(Game::SELF) else {
+            return self.call(self.slot(Game::SELF), call);
+        };
         let start = self.stack.len();
         let mut negative = None;
-        for (index, (argument, parameter)) in call.arguments.iter().zip(&game.position.parameters).enumerate() {
+        for (index, (argument, parameter)) in call.arguments.iter().zip(&game.position.parameters).enumerate()
+        {
             let value = argument.get(self)?;
-            let value = self.admit(&game.name, &game.position, parameter, value).map_err(|fault| fault.at(call.labels[index].1))?;
+            let value = self
+                .admit(&game.name, &game.position, parameter, value)
+                .map_err(|fault| fault.at(call.labels[index].1))?;
             if matches!((value, &parameter.kind), (Value::Int(..0), Kind::Nat)) {
                 negative = negative.or(Some(index));
             }
@@ -115,10 +140,12 @@ impl<H: Host> Machine<H> {
         let mut heaps = self.stack.split_off(first);
         self.stack.truncate(start);
         for (heap, label) in heaps.iter_mut().zip(&call.labels) {
-            let call = Call { labels: vec![label.clone()], role: call.role.of_pieces(), ..Call::bare(call.span) };
+            let call =
+                Call { labels: vec![label.clone()], role: call.role.of_pieces(), ..Call::bare(call.span) };
             self.push_ruleset(ruleset);
             self.stack.push(*heap);
-            *heap = self.land(ruleset, &call, start, |m, arguments| m.heap.atom(ruleset, &m.stack[arguments]))?;
+            *heap =
+                self.land(ruleset, &call, start, |m, arguments| m.heap.atom(ruleset, &m.stack[arguments]))?;
         }
         self.heap.compound(kind, &heaps)
     }
@@ -126,7 +153,12 @@ impl<H: Host> Machine<H> {
     /// The position with these arguments, one for each parameter, if there is one.
     pub fn position_at(&mut self, ruleset: RulesetId, arguments: &[Value]) -> Result<Option<Value>> {
         let span = SourceId::PRELUDE.span(0..0);
-        let call = Call { labels: vec![(None, span); arguments.len()], is_self: true, role: Role::Target, ..Call::bare(span) };
+        let call = Call {
+            labels: vec![(None, span); arguments.len()],
+            is_self: true,
+            role: Role::Target,
+            ..Call::bare(span)
+        };
         let outer = std::mem::take(&mut self.landing);
         let position = self.guarded(|m| {
             let start = m.push_ruleset(ruleset);
@@ -159,7 +191,11 @@ impl<H: Host> Machine<H> {
         let compiled = self.compiled_game(self.heap.ruleset(ruleset).id)?;
         let game = &compiled.game;
         let (signature, first) = (&game.position, game.first_position_slot());
-        self.arrange(&Callee { name: &game.name, signature, defaults: &compiled.defaults, first, frame: game.frame }, call, start)?;
+        self.arrange(
+            &Callee { name: &game.name, signature, defaults: &compiled.defaults, first, frame: game.frame },
+            call,
+            start,
+        )?;
         let first = start + first;
         self.in_frame(start, game.frame, |m| match m.flaw(&compiled, first, call.role)? {
             None => finish(m, first..first + signature.parameters.len()),
@@ -169,7 +205,8 @@ impl<H: Host> Machine<H> {
 
     fn flaw(&mut self, compiled: &CompiledGame<H>, first: usize, role: Role) -> Result<Option<Flaw>> {
         let mut arguments = compiled.game.position.parameters.iter().zip(&self.stack[first..]);
-        let negative = arguments.position(|(parameter, value)| matches!((&parameter.kind, value), (Kind::Nat, Value::Int(..0))));
+        let negative = arguments
+            .position(|(parameter, value)| matches!((&parameter.kind, value), (Kind::Nat, Value::Int(..0))));
         if negative.is_some() && role != Role::Piece {
             return Ok(negative.map(Flaw::Negative));
         }
@@ -189,7 +226,9 @@ impl<H: Host> Machine<H> {
     fn no_position(&mut self, ruleset: RulesetId, first: usize, flaw: Flaw, call: &Call<H>) -> Result<Value> {
         match (call.role, flaw) {
             (Role::Value, _) => return Err(self.flaw_fault(ruleset, first, flaw, call)),
-            (Role::Piece, Flaw::Negative(index)) => self.landing.negative = Some(self.negative_piece(ruleset, first, index, call)),
+            (Role::Piece, Flaw::Negative(index)) => {
+                self.landing.negative = Some(self.negative_piece(ruleset, first, index, call))
+            }
             _ => self.landing.is_void = true,
         }
         if self.landing.missed.is_some() {
@@ -200,7 +239,8 @@ impl<H: Host> Machine<H> {
 
     fn spell_call(&self, ruleset: RulesetId, first: usize) -> String {
         let count = self.heap.ruleset(ruleset).game.position.parameters.len();
-        let arguments: Vec<_> = self.stack[first..][..count].iter().map(|&argument| self.brief(argument)).collect();
+        let arguments: Vec<_> =
+            self.stack[first..][..count].iter().map(|&argument| self.brief(argument)).collect();
         let name = self.brief(Value::Ruleset(ruleset));
         format!("{}({})", name.split(" as ").next().unwrap_or(&name), arguments.join(", "))
     }
@@ -211,11 +251,13 @@ impl<H: Host> Machine<H> {
         let fault = match flaw {
             Flaw::Negative(index) => {
                 let name = &game.position.parameters[index].name;
-                Fault::new(format!("{spelled} is not a position: `{name}` must be at least 0")).label(format!("`{name}` is negative"))
+                Fault::new(format!("{spelled} is not a position: `{name}` must be at least 0"))
+                    .label(format!("`{name}` is negative"))
             }
             Flaw::Test(index) => {
                 let span = game.tests[index].span;
-                let fault = Fault::new(format!("{spelled} is not a position: `{}` does not hold", self.quote(span)));
+                let fault =
+                    Fault::new(format!("{spelled} is not a position: `{}` does not hold", self.quote(span)));
                 if span.in_prelude() { fault } else { fault.also(span, "this test fails") }
             }
         };
@@ -230,11 +272,19 @@ impl<H: Host> Machine<H> {
     fn negative_piece(&self, ruleset: RulesetId, first: usize, index: usize, call: &Call<H>) -> Fault {
         let name = &self.heap.ruleset(ruleset).game.position.parameters[index].name;
         let named = call.labels.iter().find(|(label, _)| label.as_ref() == Some(name));
-        let written = named.or(call.labels.get(index)).map_or(name.to_string(), |(_, span)| self.quote(*span));
-        let written = if named.is_some() { written.split_once('=').map_or(&*written, |(_, value)| value.trim()) } else { &written };
-        Fault::new(format!("the piece {} is negative: is that no move, or an empty heap?", self.spell_call(ruleset, first)))
-            .at(call.span)
-            .label(format!("`{name}` is below 0"))
-            .hint(format!("for no move, add `if {written} >= 0`; for an empty heap, write `max(0, {written})`"))
+        let written =
+            named.or(call.labels.get(index)).map_or(name.to_string(), |(_, span)| self.quote(*span));
+        let written = if named.is_some() {
+            written.split_once('=').map_or(&*written, |(_, value)| value.trim())
+        } else {
+            &written
+        };
+        Fault::new(format!(
+            "the piece {} is negative: is that no move, or an empty heap?",
+            self.spell_call(ruleset, first)
+        ))
+        .at(call.span)
+        .label(format!("`{name}` is below 0"))
+        .hint(format!("for no move, add `if {written} >= 0`; for an empty heap, write `max(0, {written})`"))
     }
 }

@@ -7,4 +7,5 @@ pub mod png;
 mod scene;
 pub mod sheet;
 pub mod svg;
+pub mod table;
 pub mod words;

@@ -65,16 +65,30 @@ impl Solver {
         }
         let table = &mut self.host.tables[measure.index()];
         for (&node, member) in region.nodes.iter().zip(&region.members) {
-            table.set(node, member.value.map_or(ENDLESS, |value| if let Measure::Ks(_) = measure { value } else { value % 2 }));
+            table.set(
+                node,
+                member
+                    .value
+                    .map_or(ENDLESS, |value| if let Measure::Ks(_) = measure { value } else { value % 2 }),
+            );
         }
         Ok(table.get(region.nodes[0]))
     }
 
-    fn explore(&mut self, region: &mut Region, index: usize, node: Node, measure: Measure, play: Play) -> Result<()> {
+    fn explore(
+        &mut self,
+        region: &mut Region,
+        index: usize,
+        node: Node,
+        measure: Measure,
+        play: Play,
+    ) -> Result<()> {
         let position = self.heap.position(node);
         region.members[index].law = self.ks_law(position, measure);
         let sources = match position {
-            Value::Compound(pieces) if region.members[index].law.is_some() => self.heap.items(pieces).to_vec(),
+            Value::Compound(pieces) if region.members[index].law.is_some() => {
+                self.heap.items(pieces).to_vec()
+            }
             _ => self.distinct_options(position)?,
         };
         region.members[index].silent = sources.len() as u32;
@@ -99,7 +113,9 @@ impl Solver {
 
     /// A game that splits on its way round a cycle would otherwise gather ended pieces without end.
     fn without_ended_pieces(&mut self, position: Value) -> Result<Value> {
-        let (Value::Compound(pieces), Engine::Auto) = (position, self.host.engine) else { return Ok(position) };
+        let (Value::Compound(pieces), Engine::Auto) = (position, self.host.engine) else {
+            return Ok(position);
+        };
         let mut live = vec![];
         for piece in self.heap.items(pieces).to_vec() {
             if pieces.kind().is_short() || !self.has_ended(piece)? {
@@ -137,7 +153,9 @@ impl Region {
         let offer = match member.law {
             Some(law) => {
                 member.silent -= 1;
-                let so_far = *member.so_far.insert(member.so_far.map_or(Ok(value), |so_far| apply(law, so_far, value))?);
+                let so_far = *member
+                    .so_far
+                    .insert(member.so_far.map_or(Ok(value), |so_far| apply(law, so_far, value))?);
                 if member.silent == 0 { so_far } else { law(so_far, ENDLESS) }
             }
             None if is_good(value, play) => value + 1,

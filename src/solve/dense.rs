@@ -23,7 +23,13 @@ impl Solver {
         Ok(None)
     }
 
-    pub(super) fn promising_options(&mut self, _: Value, _: Value, _: Play, _: usize) -> Result<Option<Vec<Value>>> {
+    pub(super) fn promising_options(
+        &mut self,
+        _: Value,
+        _: Value,
+        _: Play,
+        _: usize,
+    ) -> Result<Option<Vec<Value>>> {
         Ok(None)
     }
 }

@@ -41,7 +41,9 @@ impl Measure {
         match (kind, play) {
             (Compound::Disjunctive, Play::Normal) => Some(Self::Grundy(play)),
             (Compound::Diminished, _) => Some(Self::Foreclosed(play)),
-            (Compound::Conjunctive | Compound::Shortened, _) | (Compound::Selective, Play::Normal) => Some(Self::Ks(play)),
+            (Compound::Conjunctive | Compound::Shortened, _) | (Compound::Selective, Play::Normal) => {
+                Some(Self::Ks(play))
+            }
             (Compound::Continued, _) => Some(Self::Suspense(play)),
             (Compound::Disjunctive | Compound::Selective, Play::Misere) => None,
         }
@@ -52,7 +54,9 @@ impl Measure {
 #[inline]
 pub fn apply(law: Law, a: u64, b: u64) -> Result<u64> {
     match law(a, b) {
-        value if value >= ENDLESS - 1 && a.max(b) < ENDLESS - 1 => Err(Fault::new("overflow: a value of this position does not fit in 64 bits")),
+        value if value >= ENDLESS - 1 && a.max(b) < ENDLESS - 1 => {
+            Err(Fault::new("overflow: a value of this position does not fit in 64 bits"))
+        }
         value => Ok(value),
     }
 }
@@ -69,7 +73,8 @@ impl Solver {
                 return Ok(Some(Found::Known(value)));
             }
         }
-        self.by_other_measure(pieces, measure)?.map_or_else(|| self.by_reduction(pieces, measure), |found| Ok(Some(found)))
+        self.by_other_measure(pieces, measure)?
+            .map_or_else(|| self.by_reduction(pieces, measure), |found| Ok(Some(found)))
     }
 
     #[inline]
@@ -77,7 +82,9 @@ impl Solver {
         let mut total = 0;
         for index in 0..pieces.len() {
             match self.entry(self.heap.items(pieces)[index], measure)? {
-                Found::Known(value @ ..CYCLIC) => total = if index == 0 { value } else { apply(law, total, value)? },
+                Found::Known(value @ ..CYCLIC) => {
+                    total = if index == 0 { value } else { apply(law, total, value)? }
+                }
                 other => return Ok(other),
             }
         }
@@ -87,12 +94,20 @@ impl Solver {
     fn by_other_measure(&mut self, pieces: Slice, measure: Measure) -> Result<Option<Found>> {
         let kind = pieces.kind();
         let other = match measure {
-            Measure::Outcome(Play::Misere) if kind == Compound::Selective => return self.misere_selective(pieces),
-            Measure::Outcome(Play::Misere) | Measure::Grundy(Play::Misere) | Measure::Genus if kind == Compound::Disjunctive => Some(Measure::Tameness),
+            Measure::Outcome(Play::Misere) if kind == Compound::Selective => {
+                return self.misere_selective(pieces);
+            }
+            Measure::Outcome(Play::Misere) | Measure::Grundy(Play::Misere) | Measure::Genus
+                if kind == Compound::Disjunctive =>
+            {
+                Some(Measure::Tameness)
+            }
             Measure::Outcome(play) => Measure::deciding(kind, play),
             _ => None,
         };
-        let Some((other, law)) = other.and_then(|other| Some((other, other.law(kind)?))) else { return Ok(None) };
+        let Some((other, law)) = other.and_then(|other| Some((other, other.law(kind)?))) else {
+            return Ok(None);
+        };
         let value = known!(self.fold_pieces(pieces, other, law)?);
         Ok(Some(Found::Known(match (measure, other) {
             (_, Measure::Ks(_)) => other.outcome(value),
@@ -124,9 +139,16 @@ impl Solver {
     fn by_reduction(&mut self, pieces: Slice, measure: Measure) -> Result<Option<Found>> {
         let kind = pieces.kind();
         let is_misere_sum = kind == Compound::Disjunctive
-            && matches!(measure, Measure::Outcome(Play::Misere) | Measure::Grundy(Play::Misere) | Measure::Genus | Measure::MisereForm);
+            && matches!(
+                measure,
+                Measure::Outcome(Play::Misere)
+                    | Measure::Grundy(Play::Misere)
+                    | Measure::Genus
+                    | Measure::MisereForm
+            );
         // Simplification is sound only among games that end.
-        let simplifies = is_misere_sum && known!(self.fold_pieces(pieces, Measure::Finite, u64::max)?) < CYCLIC;
+        let simplifies =
+            is_misere_sum && known!(self.fold_pieces(pieces, Measure::Finite, u64::max)?) < CYCLIC;
         let mut forms = Vec::with_capacity(pieces.len());
         for index in 0..pieces.len() {
             let piece = self.heap.items(pieces)[index];
@@ -157,12 +179,15 @@ impl Solver {
     /// reversed to that; and if that is the empty game, it must be won by the player to move.
     pub(super) fn simplified(&mut self, options: &[Node]) -> Result<Node> {
         // The simpler game is older than every extra option and newer than its own, so the newest option is extra.
-        let candidates: Vec<_> = options.last().map_or(vec![], |&newest| self.heap.branches(newest).collect());
+        let candidates: Vec<_> =
+            options.last().map_or(vec![], |&newest| self.heap.branches(newest).collect());
         let mut form = None;
         for simpler in candidates {
             let fewer: Vec<_> = self.heap.branches(simpler).collect();
             self.limits.tick(1 + fewer.len() as u64 / 4)?;
-            let is_reversible = |option: &Node| fewer.binary_search(option).is_ok() || self.heap.branches(*option).any(|next| next == simpler);
+            let is_reversible = |option: &Node| {
+                fewer.binary_search(option).is_ok() || self.heap.branches(*option).any(|next| next == simpler)
+            };
             if fewer.iter().all(|option| options.binary_search(option).is_ok())
                 && options.iter().all(is_reversible)
                 && (simpler != Node::EMPTY || self.has_good_option(options)?)

@@ -16,8 +16,8 @@ mod summary;
 
 use rustc_hash::FxHashSet;
 
-pub use self::measure::{BAD, GOOD, Measure};
 use self::measure::Table;
+pub use self::measure::{BAD, GOOD, Measure};
 pub use self::questions::{letter, number};
 pub use self::summary::{Figure, Summary};
 use crate::eval::Machine;
@@ -53,4 +53,10 @@ pub struct Tables {
     searches: u64,
     solved: u64,
     dense: dense::Dense,
+}
+
+impl Tables {
+    pub fn new(engine: Engine, threads: usize) -> Self {
+        Self { engine, threads, ..Self::default() }
+    }
 }

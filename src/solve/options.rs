@@ -16,12 +16,18 @@ impl Solver {
     /// Calls `visit` with each option for as long as it returns true. An option may be a
     /// temporary, and may come more than once.
     #[inline]
-    pub fn each_option(&mut self, position: Value, mut visit: impl FnMut(&mut Self, Value) -> Result<bool>) -> Result<()> {
+    pub fn each_option(
+        &mut self,
+        position: Value,
+        mut visit: impl FnMut(&mut Self, Value) -> Result<bool>,
+    ) -> Result<()> {
         let node = match position {
             Value::Compound(pieces) => return self.each_compound_option(pieces, &mut visit),
             _ => self.heap.node(position)?,
         };
-        let Site::Rules(ruleset, arguments) = self.heap.site(node) else { return self.each_branch(node, &mut visit) };
+        let Site::Rules(ruleset, arguments) = self.heap.site(node) else {
+            return self.each_branch(node, &mut visit);
+        };
         if !self.host.expanding.insert(node) {
             return Err(Fault::new(format!("the value of {} depends on itself", self.brief(position)))
                 .label("this needs the moves that are being listed")
@@ -80,9 +86,9 @@ impl Solver {
             }
         } else {
             let stop: Visit = &mut |_, _| {
- has_ended = false;
- Ok(false)
-};
+                has_ended = false;
+                Ok(false)
+            };
             with_stack(|| self.each_option(position, stop))?;
         }
         self.host.tables[Measure::Ended.index()].set(node, has_ended.into());
@@ -120,13 +126,19 @@ impl Solver {
             Ok(goes_on)
         };
         match kind {
-            Compound::Disjunctive | Compound::Diminished => move_in_one(&groups, &choices, |next| offer(self, next)),
+            Compound::Disjunctive | Compound::Diminished => {
+                move_in_one(&groups, &choices, |next| offer(self, next))
+            }
             _ => move_in_many(kind, &groups, choices, |next| offer(self, next)),
         }
     }
 }
 
-fn move_in_one(groups: &[&[Value]], choices: &[Vec<Value>], mut offer: impl FnMut(&[Value]) -> Result<bool>) -> Result<()> {
+fn move_in_one(
+    groups: &[&[Value]],
+    choices: &[Vec<Value>],
+    mut offer: impl FnMut(&[Value]) -> Result<bool>,
+) -> Result<()> {
     let (mut next, mut place) = (groups.concat(), 0);
     for (group, options) in groups.iter().zip(choices) {
         for &option in options {
@@ -141,7 +153,12 @@ fn move_in_one(groups: &[&[Value]], choices: &[Vec<Value>], mut offer: impl FnMu
     Ok(())
 }
 
-fn move_in_many(kind: Compound, groups: &[&[Value]], mut choices: Vec<Vec<Value>>, mut offer: impl FnMut(&[Value]) -> Result<bool>) -> Result<()> {
+fn move_in_many(
+    kind: Compound,
+    groups: &[&[Value]],
+    mut choices: Vec<Vec<Value>>,
+    mut offer: impl FnMut(&[Value]) -> Result<bool>,
+) -> Result<()> {
     if choices.iter().all(Vec::is_empty) {
         return Ok(());
     }
@@ -151,16 +168,26 @@ fn move_in_many(kind: Compound, groups: &[&[Value]], mut choices: Vec<Vec<Value>
             options.insert(0, group[0]);
         }
     }
-    let group_of: Vec<_> = groups.iter().enumerate().flat_map(|(index, group)| std::iter::repeat_n(index, group.len())).collect();
+    let group_of: Vec<_> = groups
+        .iter()
+        .enumerate()
+        .flat_map(|(index, group)| std::iter::repeat_n(index, group.len()))
+        .collect();
     let (mut chosen, mut next) = (vec![0; group_of.len()], groups.concat());
     // Where pieces may stay, the first choice of all is no move.
     let mut is_move = !may_stay;
     loop {
-        next.iter_mut().zip(&group_of).zip(&chosen).for_each(|((piece, &group), &choice)| *piece = choices[group][choice]);
+        next.iter_mut()
+            .zip(&group_of)
+            .zip(&chosen)
+            .for_each(|((piece, &group), &choice)| *piece = choices[group][choice]);
         if std::mem::replace(&mut is_move, true) && !offer(&next)? {
             return Ok(());
         }
-        let Some(free) = (0..chosen.len()).rfind(|&place| chosen[place] + 1 < choices[group_of[place]].len()) else { return Ok(()) };
+        let Some(free) = (0..chosen.len()).rfind(|&place| chosen[place] + 1 < choices[group_of[place]].len())
+        else {
+            return Ok(());
+        };
         chosen[free] += 1;
         // Among equal pieces the choices never descend, so that each combination comes once.
         for place in free + 1..chosen.len() {

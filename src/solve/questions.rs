@@ -70,9 +70,19 @@ impl Host for Tables {
         solver.heap.list(&items)
     }
 
-    fn answer_at(solver: &mut Solver, question: Question, ruleset: RulesetId, arguments: &[i64]) -> Result<Option<Value>> {
-        let Some(measure) = question.measure().filter(|_| solver.host.engine == Engine::Auto) else { return Ok(None) };
-        solver.dense_value(ruleset, arguments, measure)?.map(|value| solver.spell(question, value)).transpose()
+    fn answer_at(
+        solver: &mut Solver,
+        question: Question,
+        ruleset: RulesetId,
+        arguments: &[i64],
+    ) -> Result<Option<Value>> {
+        let Some(measure) = question.measure().filter(|_| solver.host.engine == Engine::Auto) else {
+            return Ok(None);
+        };
+        solver
+            .dense_value(ruleset, arguments, measure)?
+            .map(|value| solver.spell(question, value))
+            .transpose()
     }
 
     #[inline]
@@ -81,7 +91,7 @@ impl Host for Tables {
     }
 
     fn forget(&mut self) {
-        *self = Self { engine: self.engine, threads: self.threads, ..Self::default() };
+        *self = Self::new(self.engine, self.threads);
     }
 
     fn shed(&mut self, heap: &Heap) {
@@ -94,7 +104,8 @@ impl Host for Tables {
 }
 
 fn no_best(solver: &Solver, position: Value) -> Fault {
-    Fault::new(format!("there is no best move: {} has ended", solver.brief(position))).hint("test `not ended(g)` first")
+    Fault::new(format!("there is no best move: {} has ended", solver.brief(position)))
+        .hint("test `not ended(g)` first")
 }
 
 impl Solver {
@@ -117,7 +128,9 @@ impl Solver {
         match (self.settle(position, measure)?, measure) {
             (value @ ..CYCLIC, _) => Ok(Ok(value)),
             (_, Measure::Outcome(_) | Measure::Ks(_)) => self.retrograde(position, measure).map(Ok),
-            (mark, _) => Ok(Err(((mark - CYCLIC) as usize).checked_sub(1).map_or("for ever".to_owned(), |cycle| self.host.cycles[cycle].clone()))),
+            (mark, _) => Ok(Err(((mark - CYCLIC) as usize)
+                .checked_sub(1)
+                .map_or("for ever".to_owned(), |cycle| self.host.cycles[cycle].clone()))),
         }
     }
 
@@ -151,8 +164,12 @@ impl Solver {
             Value::Compound(pieces) if pieces.kind() == Compound::Disjunctive => self.heap.pieces(position),
             _ => vec![position],
         };
-        for (index, &piece) in pieces.iter().enumerate().filter(|&(index, piece)| index == 0 || pieces[index - 1] != *piece) {
-            let others = self.heap.compound(Compound::Disjunctive, &[&pieces[..index], &pieces[index + 1..]].concat())?;
+        for (index, &piece) in
+            pieces.iter().enumerate().filter(|&(index, piece)| index == 0 || pieces[index - 1] != *piece)
+        {
+            let others = self
+                .heap
+                .compound(Compound::Disjunctive, &[&pieces[..index], &pieces[index + 1..]].concat())?;
             let options = match self.promising_options(piece, others, play, wanted)? {
                 Some(options) => options,
                 None => self.distinct_options(piece)?,
@@ -162,7 +179,10 @@ impl Solver {
                 next[index] = option;
                 let option = self.heap.compound(Compound::Disjunctive, &next)?;
                 self.limits.tick(next.len() as u64)?;
-                if self.is_good(option, play)? && found.insert(self.heap.keep(option)?) && found.len() == wanted {
+                if self.is_good(option, play)?
+                    && found.insert(self.heap.keep(option)?)
+                    && found.len() == wanted
+                {
                     return Ok(found.into_iter().collect());
                 }
             }

@@ -61,8 +61,11 @@ impl Solver {
     /// The value, or a mark from [`CYCLIC`] up.
     pub(super) fn settle(&mut self, position: Value, measure: Measure) -> Result<u64> {
         if self.host.searches >= MAX_SEARCHES {
-            let message = format!("the rules ask for values too deeply: the limit is {MAX_SEARCHES} questions inside one another");
-            return Err(Fault::caused(Cause::Limit, message).hint("ask for smaller positions first: their values are remembered"));
+            let message = format!(
+                "the rules ask for values too deeply: the limit is {MAX_SEARCHES} questions inside one another"
+            );
+            return Err(Fault::caused(Cause::Limit, message)
+                .hint("ask for smaller positions first: their values are remembered"));
         }
         self.host.searches += 1;
         let value = with_stack(|| {
@@ -70,7 +73,9 @@ impl Solver {
             loop {
                 match self.look_up(position, measure)? {
                     Found::Known(value) => return Ok(value),
-                    Found::Wanted(node, measure) => search.run(self, node, measure).map_err(|fault| search.abandon(self, fault))?,
+                    Found::Wanted(node, measure) => {
+                        search.run(self, node, measure).map_err(|fault| search.abandon(self, fault))?
+                    }
                     Found::OnPath(_) => return Ok(CYCLIC),
                 }
             }
@@ -82,7 +87,12 @@ impl Solver {
     #[inline(always)]
     pub(super) fn look_up(&mut self, position: Value, measure: Measure) -> Result<Found> {
         match position {
-            Value::Compound(pieces) if self.host.engine == Engine::Auto && let Some(found) = self.by_law(pieces, measure)? => Ok(found),
+            Value::Compound(pieces)
+                if self.host.engine == Engine::Auto
+                    && let Some(found) = self.by_law(pieces, measure)? =>
+            {
+                Ok(found)
+            }
             _ => self.entry(position, measure),
         }
     }
@@ -126,8 +136,16 @@ impl Solver {
     /// The value of a position from those of all its options.
     fn combine(&mut self, measure: Measure, options: &mut [u64]) -> Result<u64> {
         Ok(match measure {
-            Measure::Outcome(play) if options.is_empty() => if play == Play::Normal { GOOD } else { BAD },
-            Measure::Outcome(_) => options.iter().copied().max().filter(|&most| most >= ENDLESS).unwrap_or(GOOD),
+            Measure::Outcome(play) if options.is_empty() => {
+                if play == Play::Normal {
+                    GOOD
+                } else {
+                    BAD
+                }
+            }
+            Measure::Outcome(_) => {
+                options.iter().copied().max().filter(|&most| most >= ENDLESS).unwrap_or(GOOD)
+            }
             Measure::Grundy(play) => values::grundy(options, play),
             Measure::Ks(play) => values::ks(options, play),
             Measure::Suspense(play) => values::suspense(options, play),
@@ -138,7 +156,8 @@ impl Solver {
             Measure::Form => self.heap.tree(distinct(options))?.0 as u64,
             Measure::MisereForm => self.simplified(&distinct(options))?.0 as u64,
             Measure::Genus => {
-                let sequences: Vec<_> = distinct(options).iter().map(|number| &self.host.genera[number.0][..]).collect();
+                let sequences: Vec<_> =
+                    distinct(options).iter().map(|number| &self.host.genera[number.0][..]).collect();
                 let genus = values::genus(&sequences);
                 self.host.genera.insert_full(genus).0 as u64
             }
@@ -187,18 +206,23 @@ impl Search {
 
     fn descend(&mut self, solver: &mut Solver, node: Node, measure: Measure) {
         if self.values.len() + self.waiting.len() > WAITING + 8 * self.widest + 2 * self.path.len() {
-            self.path.iter_mut().for_each(|frame| *frame = Frame { is_listed: false, values: 0, waiting: 0, ..*frame });
+            self.path
+                .iter_mut()
+                .for_each(|frame| *frame = Frame { is_listed: false, values: 0, waiting: 0, ..*frame });
             self.values.clear();
             self.waiting.clear();
         }
-        solver.host.tables[measure.index()].set(node, OPEN + (solver.host.searches << 32) + self.path.len() as u64);
+        solver.host.tables[measure.index()]
+            .set(node, OPEN + (solver.host.searches << 32) + self.path.len() as u64);
         let (values, waiting) = (self.values.len() as u32, self.waiting.len() as u32);
         self.path.push(Frame { node: node.0 as u32, measure, is_listed: false, values, waiting });
     }
 
     /// Works on the last position of the path, until it is done or needs another.
     fn advance(&mut self, solver: &mut Solver, frame: Frame) -> Result<Progress> {
-        if !frame.is_listed && let Some(progress) = self.list(solver, frame)? {
+        if !frame.is_listed
+            && let Some(progress) = self.list(solver, frame)?
+        {
             return Ok(progress);
         }
         while self.waiting.len() > frame.waiting as usize {
@@ -223,7 +247,9 @@ impl Search {
             match solver.by_law(pieces, measure)? {
                 Some(Found::Known(value)) => return Ok(Some(Progress::Done(value))),
                 Some(Found::Wanted(node, measure)) => return Ok(Some(Progress::Wanted(node, measure))),
-                Some(Found::OnPath(place)) => return Ok(Some(Progress::Done(cycle(solver, &self.path[place..])))),
+                Some(Found::OnPath(place)) => {
+                    return Ok(Some(Progress::Done(cycle(solver, &self.path[place..]))));
+                }
                 None => {}
             }
         }
@@ -240,7 +266,10 @@ impl Search {
         })?;
         let width = self.values.len() + self.waiting.len() - (frame.values as usize + frame.waiting as usize);
         if width > i32::MAX as usize / 16 {
-            return Err(Fault::caused(Cause::Limit, format!("a limit was reached: one position has {width} options")));
+            return Err(Fault::caused(
+                Cause::Limit,
+                format!("a limit was reached: one position has {width} options"),
+            ));
         }
         self.widest = self.widest.max(width);
         self.waiting[frame.waiting as usize..].reverse();
@@ -268,7 +297,9 @@ impl Search {
             Waiting::Node(node) => solver.heap.position(Node(node as usize)),
             Waiting::Compound(..) => Value::EMPTY,
         };
-        let Waiting::Compound(kind, count) = self.waiting[top] else { return Ok((position(&self.waiting[top]), top)) };
+        let Waiting::Compound(kind, count) = self.waiting[top] else {
+            return Ok((position(&self.waiting[top]), top));
+        };
         let start = top - count as usize;
         let pieces: Vec<_> = self.waiting[start..top].iter().map(position).collect();
         Ok((solver.heap.compound(kind, &pieces)?, start))
@@ -283,10 +314,13 @@ impl Search {
         if fault.cause() != Cause::Limit || is_out_of_budget(&fault) || !fault.wants_notes() {
             return fault;
         }
-        let fault = fault.note(format!("the search was at {}", solver.trail(shown(solver, &self.path).into_iter())));
+        let fault =
+            fault.note(format!("the search was at {}", solver.trail(shown(solver, &self.path).into_iter())));
         match self.path.len() {
             ..100_000 => fault,
-            depth => fault.hint(format!("play had gone on for {depth} moves; if the game is endless, bound it with `where`")),
+            depth => fault.hint(format!(
+                "play had gone on for {depth} moves; if the game is endless, bound it with `where`"
+            )),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What a bare position shows: each figure that can be had within a budget of work.
 
-use super::measure::{BAD, Measure};
 use super::Solver;
+use super::measure::{BAD, Measure};
 use crate::diagnostic::Result;
 use crate::limits::is_out_of_budget;
 use crate::theory::Play;
@@ -24,13 +24,22 @@ pub struct Summary {
     pub outcome: Figure<u64>,
     pub grundy: Figure<u64>,
     pub ks: Figure<u64>,
-    /// Without the KS value, any winning move.
     pub best: Figure<Value>,
+    /// Without KS values, `best` is just any winning move.
+    pub is_best: bool,
     /// For a draw: the positions of best play, up to the first that comes again.
     pub cycle: Vec<Value>,
 }
 
 impl<T> Figure<T> {
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Figure<U> {
+        match self {
+            Self::Known(figure) => Figure::Known(convert(figure)),
+            Self::Absent => Figure::Absent,
+            Self::LeftOut => Figure::LeftOut,
+        }
+    }
+
     pub fn known(self) -> Option<T> {
         if let Self::Known(figure) = self { Some(figure) } else { None }
     }
@@ -39,8 +48,10 @@ impl<T> Figure<T> {
 impl Solver {
     /// The position must be kept.
     pub fn summary(&mut self, position: Value, play: Play) -> Result<Summary> {
-        let mut figure = |measure| self.within_budget(|solver| Ok(solver.finite_value(position, measure)?.ok()));
-        let (mut outcome, grundy, ks) = (figure(Measure::Outcome(play))?, figure(Measure::Grundy(play))?, figure(Measure::Ks(play))?);
+        let mut figure =
+            |measure| self.within_budget(|solver| Ok(solver.finite_value(position, measure)?.ok()));
+        let (mut outcome, grundy, ks) =
+            (figure(Measure::Outcome(play))?, figure(Measure::Grundy(play))?, figure(Measure::Ks(play))?);
         for (measure, figure) in [(Measure::Grundy(play), &grundy), (Measure::Ks(play), &ks)] {
             if let Figure::Known(value) = figure {
                 outcome = Figure::Known(measure.outcome(*value));
@@ -50,19 +61,34 @@ impl Solver {
             Figure::Known(_) => self.within_budget(|solver| solver.best(position, play))?,
             _ => Figure::LeftOut,
         };
-        if best == Figure::LeftOut && outcome == Figure::Known(BAD) {
+        let is_best = best != Figure::LeftOut;
+        if !is_best && outcome == Figure::Known(BAD) {
             best = self.within_budget(|solver| Ok(solver.good_options(position, play, 1)?.pop()))?;
         }
         let cycle = match outcome {
-            Figure::Known(ENDLESS) => self.within_budget(|solver| solver.drawing_cycle(position, play).map(Some))?.known(),
+            Figure::Known(ENDLESS) => {
+                self.within_budget(|solver| solver.drawing_cycle(position, play).map(Some))?.known()
+            }
             _ => None,
         };
-        Ok(Summary { outcome, grundy, ks, best, cycle: cycle.unwrap_or_default() })
+        Ok(Summary { outcome, grundy, ks, best, is_best, cycle: cycle.unwrap_or_default() })
     }
 
     /// The result of `work`, which holds no temporary, unless it takes more than about a second.
-    pub fn within_budget<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<Option<T>>) -> Result<Figure<T>> {
-        let outer = self.limits.begin_budget(BUDGET);
+    pub fn within_budget<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<Option<T>>,
+    ) -> Result<Figure<T>> {
+        self.within_share(1, work)
+    }
+
+    /// The same with that budget divided by `parts`.
+    pub fn within_share<T>(
+        &mut self,
+        parts: u64,
+        work: impl FnOnce(&mut Self) -> Result<Option<T>>,
+    ) -> Result<Figure<T>> {
+        let outer = self.limits.begin_budget(BUDGET / parts);
         let result = self.guarded(work);
         self.limits.end_budget(outer);
         match result {

@@ -34,7 +34,9 @@ pub fn suspense(kind: Compound, play: Play) -> Option<Law> {
     match (kind, play) {
         (Compound::Continued, _) => Some(u64::max),
         (Compound::Selective, Play::Normal) => Some(|a, b| a.max(b) | (a | b) & 1),
-        (Compound::Shortened, Play::Normal) => Some(|a, b| if a.min(b) == 0 { 0 } else { a.min(b) | (a | b) & 1 }),
+        (Compound::Shortened, Play::Normal) => {
+            Some(|a, b| if a.min(b) == 0 { 0 } else { a.min(b) | (a | b) & 1 })
+        }
         (Compound::Shortened, Play::Misere) => Some(|a, b| a.min(b) + (a.min(b) & !(a & b) & 1)),
         _ => None,
     }
@@ -49,5 +51,6 @@ pub fn foreclosed(kind: Compound) -> Option<Law> {
 
 /// A sum of tame games is tame, and swaps if all of them do.
 pub fn tameness(kind: Compound) -> Option<Law> {
-    (kind == Compound::Disjunctive).then_some(|a, b| if a == WILD || b == WILD { WILD } else { (a ^ b) & !1 | a & b & 1 })
+    (kind == Compound::Disjunctive)
+        .then_some(|a, b| if a == WILD || b == WILD { WILD } else { (a ^ b) & !1 | a & b & 1 })
 }

@@ -70,7 +70,8 @@ pub fn is_prime(n: i64) -> bool {
 }
 
 pub fn fibonacci(n: i64) -> Option<i64> {
-    let (_, value) = (0..u64::try_from(n).ok()?).try_fold((1i64, 0i64), |(a, b), _| Some((b, a.checked_add(b)?)))?;
+    let (_, value) =
+        (0..u64::try_from(n).ok()?).try_fold((1i64, 0i64), |(a, b), _| Some((b, a.checked_add(b)?)))?;
     Some(value)
 }
 
@@ -81,7 +82,8 @@ pub fn binomial(n: i64, k: i64) -> Option<i64> {
     if k < 0 || k > n {
         return Some(0);
     }
-    (0..k.min(n - k)).try_fold(1i64, |ways, i| (i128::from(ways) * i128::from(n - i) / i128::from(i + 1)).try_into().ok())
+    (0..k.min(n - k))
+        .try_fold(1i64, |ways, i| (i128::from(ways) * i128::from(n - i) / i128::from(i + 1)).try_into().ok())
 }
 
 /// How often `base` divides `n`.

@@ -50,7 +50,9 @@ pub fn suspense(options: &[u64], play: Play) -> u64 {
 /// repeat for ever.
 pub fn genus(options: &[&[u64]]) -> Vec<u64> {
     let column = |k: usize| {
-        options.iter().map(move |own| own[if k < own.len() { k } else { own.len() - 2 + (k - own.len()) % 2 }])
+        options
+            .iter()
+            .map(move |own| own[if k < own.len() { k } else { own.len() - 2 + (k - own.len()) % 2 }])
     };
     let settled = options.iter().map(|own| own.len()).max().unwrap_or(2);
     let mut values = vec![grundy(&column(0).collect::<Vec<_>>(), Play::Misere)];
@@ -86,7 +88,8 @@ pub fn tameness(options: &[u64]) -> u64 {
         return WILD;
     }
     let normal = mex(&options.iter().map(|option| option >> 1).collect::<Vec<_>>());
-    let misere = grundy(&options.iter().map(|&option| misere_grundy(option)).collect::<Vec<_>>(), Play::Misere);
+    let misere =
+        grundy(&options.iter().map(|&option| misere_grundy(option)).collect::<Vec<_>>(), Play::Misere);
     match (normal, misere) {
         (0, 1) | (1, 0) => normal << 1 | 1,
         _ if normal == misere => normal << 1,

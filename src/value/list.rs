@@ -39,12 +39,29 @@ impl Packed {
 /// A place in a list, set or text. It does not borrow the heap.
 #[derive(Clone, Copy, Debug)]
 pub enum Cursor {
-    Items { slice: Slice, next: usize },
-    Letters { slice: Slice, next: usize },
-    Packed { word: u64, width: u32, left: u32 },
-    Steps { next: i64, step: i64, left: u64 },
+    Items {
+        slice: Slice,
+        next: usize,
+    },
+    Letters {
+        slice: Slice,
+        next: usize,
+    },
+    Packed {
+        word: u64,
+        width: u32,
+        left: u32,
+    },
+    Steps {
+        next: i64,
+        step: i64,
+        left: u64,
+    },
     /// It stops only where the numbers do.
-    Endless { next: Option<i64>, step: i64 },
+    Endless {
+        next: Option<i64>,
+        step: i64,
+    },
     Bits(u64),
 }
 
@@ -117,7 +134,8 @@ impl Heap {
             Value::Packed(packed) => (place < packed.len()).then(|| Value::Int(packed.get(place))),
             Value::Range(slice) => {
                 let [first, step, count] = self.range_parts(slice);
-                (index < count as u64).then(|| Value::Int(first.wrapping_add(step.wrapping_mul(index as i64))))
+                (index < count as u64)
+                    .then(|| Value::Int(first.wrapping_add(step.wrapping_mul(index as i64))))
             }
             _ => None,
         }
@@ -128,9 +146,11 @@ impl Heap {
         Some(match value {
             Value::List(slice) | Value::Set(slice) => Cursor::Items { slice, next: 0 },
             Value::Text(slice) => Cursor::Letters { slice, next: 0 },
-            Value::Packed(packed) => {
-                Cursor::Packed { word: packed.0, width: WIDTHS[packed.len()].into(), left: packed.len() as u32 }
-            }
+            Value::Packed(packed) => Cursor::Packed {
+                word: packed.0,
+                width: WIDTHS[packed.len()].into(),
+                left: packed.len() as u32,
+            },
             Value::Range(slice) => {
                 let [next, step, count] = self.range_parts(slice);
                 Cursor::Steps { next, step, left: count as u64 }

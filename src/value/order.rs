@@ -54,8 +54,12 @@ impl Heap {
     fn order_within_sort(&self, a: Value, b: Value) -> Ordering {
         use Value::*;
         match (a, b) {
-            (Int(_), Inf) | (False, True) | (Atom(_), Compound(_)) | (Builtin(_), Function(_)) => Ordering::Less,
-            (Inf, Int(_)) | (True, False) | (Compound(_), Atom(_)) | (Function(_), Builtin(_)) => Ordering::Greater,
+            (Int(_), Inf) | (False, True) | (Atom(_), Compound(_)) | (Builtin(_), Function(_)) => {
+                Ordering::Less
+            }
+            (Inf, Int(_)) | (True, False) | (Compound(_), Atom(_)) | (Function(_), Builtin(_)) => {
+                Ordering::Greater
+            }
             (Range(a), Range(b)) => self.range_parts(a).cmp(&self.range_parts(b)),
             (Atom(a), Atom(b)) => self.order_atoms(a, b),
             (Compound(first), Compound(second)) => (first.kind().name().cmp(second.kind().name()))

@@ -82,7 +82,8 @@ fn hash(owner: u32, arguments: Value) -> u64 {
 impl Positions {
     #[inline]
     fn intern(&mut self, owner: u32, arguments: Value) -> Result<Node> {
-        let is_it = |&node: &u32| self.arguments[node as usize] == arguments && self.owners[node as usize] == owner;
+        let is_it =
+            |&node: &u32| self.arguments[node as usize] == arguments && self.owners[node as usize] == owner;
         match self.known.find(hash(owner, arguments), is_it) {
             Some(&node) => Ok(Node(node as usize)),
             None => self.add(owner, arguments),

@@ -116,7 +116,9 @@ impl Printer<'_> {
         let mark = |piece| self.heap.parts(piece).and_then(|(id, _)| self.heap.ruleset(id).mark);
         let Value::Compound(pieces) = position else { return mark(position) };
         let kind = Some(pieces.kind());
-        kind.filter(|_| self.heap.items(pieces).iter().all(|&piece| piece == Value::EMPTY || mark(piece) == kind))
+        kind.filter(|_| {
+            self.heap.items(pieces).iter().all(|&piece| piece == Value::EMPTY || mark(piece) == kind)
+        })
     }
 
     fn mark(&mut self, mark: Option<Compound>) {
@@ -135,7 +137,9 @@ impl Printer<'_> {
             Some(operator) => (String::new(), format!(" {operator} "), "", grip_of(kind)),
             None => (format!("compound({}, [", self.word(kind.name())), ", ".to_owned(), "])", Grip::As),
         };
-        self.joined([&open, &between, close], pieces, |printer, piece| printer.position(piece, beside, shows_marks))
+        self.joined([&open, &between, close], pieces, |printer, piece| {
+            printer.position(piece, beside, shows_marks)
+        })
     }
 
     fn word(&self, choice: &str) -> String {
@@ -173,7 +177,9 @@ impl Printer<'_> {
                 printer.out += if parameter.kind == Kind::Bound { "<=" } else { " = " };
             }
             match (&parameter.kind, argument) {
-                (Kind::Choice(_), Value::Text(text)) => printer.out += &printer.word(&printer.heap.string(text)),
+                (Kind::Choice(_), Value::Text(text)) => {
+                    printer.out += &printer.word(&printer.heap.string(text))
+                }
                 (Kind::Game, Value::EMPTY) => printer.out += "0",
                 _ => printer.value(argument)?,
             }

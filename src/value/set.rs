@@ -39,7 +39,9 @@ impl Heap {
     pub fn set_contains(&self, set: Value, item: Value) -> bool {
         match (set, item) {
             (Value::Bits(bits), Value::Int(number @ 0..64)) => bits >> number & 1 == 1,
-            (Value::Set(slice), _) => self.items(slice).binary_search_by(|&own| self.order(own, item)).is_ok(),
+            (Value::Set(slice), _) => {
+                self.items(slice).binary_search_by(|&own| self.order(own, item)).is_ok()
+            }
             _ => false,
         }
     }

@@ -16,14 +16,16 @@ pub struct CheckedGraph {
 impl<H: Host> Machine<H> {
     pub(super) fn graph(&mut self, size: Value, edges: Value) -> Result<Value> {
         let size = self.number("`graph`", size)?;
-        let size = usize::try_from(size).map_err(|_| Fault::new(format!("a graph cannot have {size} vertices")))?;
+        let size =
+            usize::try_from(size).map_err(|_| Fault::new(format!("a graph cannot have {size} vertices")))?;
         self.limits.reserve(size as u64, 4 * size_of::<Value>(), "this graph")?;
         let mut neighbours = vec![vec![]; size];
         for edge in self.items("`graph`", edges)? {
             self.limits.tick(2)?;
             let ends: Vec<_> = self.heap.iter(edge).take(3).collect();
             let (&[a, b], Sort::List | Sort::Set) = (&ends[..], edge.sort()) else {
-                return Err(Fault::new(format!("an edge is a pair of vertices, not {}", self.brief(edge))).hint("write `graph(3, [(0, 1), (1, 2)])`"));
+                return Err(Fault::new(format!("an edge is a pair of vertices, not {}", self.brief(edge)))
+                    .hint("write `graph(3, [(0, 1), (1, 2)])`"));
             };
             neighbours[self.vertex(a, size)?].push(b);
             neighbours[self.vertex(b, size)?].push(a);
@@ -58,7 +60,8 @@ impl<H: Host> Machine<H> {
     fn push_components(&mut self, vertices: Value) -> Result<()> {
         let size = self.graph.neighbours.len();
         let vertices = self.items("`components`", vertices)?;
-        let mut vertices = vertices.into_iter().map(|vertex| self.vertex(vertex, size)).collect::<Result<Vec<_>>>()?;
+        let mut vertices =
+            vertices.into_iter().map(|vertex| self.vertex(vertex, size)).collect::<Result<Vec<_>>>()?;
         vertices.sort_unstable();
         let mut is_left = vec![false; size];
         vertices.iter().for_each(|&vertex| is_left[vertex] = true);
@@ -82,29 +85,51 @@ impl<H: Host> Machine<H> {
     fn check_graph(&mut self, graph: Value) -> Result<()> {
         let wanted = "a graph, which is a list of neighbour sets";
         let mut neighbours = vec![];
-        let sets = if graph.sort() == Sort::List { self.items("", graph)? } else { return Err(self.mismatch("`components`", wanted, graph)) };
+        let sets = if graph.sort() == Sort::List {
+            self.items("", graph)?
+        } else {
+            return Err(self.mismatch("`components`", wanted, graph));
+        };
         for &set in &sets {
             if set.sort() != Sort::Set {
-                return Err(Fault::new(format!("`components` takes {wanted}, and {} is no set", self.brief(set))).hint("`graph(n, edges)` makes one"));
+                return Err(Fault::new(format!(
+                    "`components` takes {wanted}, and {} is no set",
+                    self.brief(set)
+                ))
+                .hint("`graph(n, edges)` makes one"));
             }
             self.limits.tick(self.heap.len(set).unwrap_or(0))?;
-            neighbours.push(self.heap.iter(set).map(|vertex| self.vertex(vertex, sets.len())).collect::<Result<Vec<_>>>()?);
+            neighbours.push(
+                self.heap
+                    .iter(set)
+                    .map(|vertex| self.vertex(vertex, sets.len()))
+                    .collect::<Result<Vec<_>>>()?,
+            );
         }
         for (a, around) in neighbours.iter().enumerate() {
             if let Some(b) = around.iter().find(|&&b| neighbours[b].binary_search(&a).is_err()) {
-                let fault = Fault::new(format!("in this graph {b} is a neighbour of {a}, but {a} is none of {b}"));
+                let fault =
+                    Fault::new(format!("in this graph {b} is a neighbour of {a}, but {a} is none of {b}"));
                 return Err(fault.hint("an edge goes both ways; `graph(n, edges)` sees to that"));
             }
         }
-        let mask = |around: &Vec<usize>| around.iter().filter(|&&vertex| vertex < 64).fold(0, |mask, vertex| mask | 1 << vertex);
+        let mask = |around: &Vec<usize>| {
+            around.iter().filter(|&&vertex| vertex < 64).fold(0, |mask, vertex| mask | 1 << vertex)
+        };
         let masks = neighbours.iter().take(64).map(mask).collect();
-        self.graph = CheckedGraph { value: Some(graph).filter(|graph| !graph.is_temporary()), neighbours, masks };
+        self.graph =
+            CheckedGraph { value: Some(graph).filter(|graph| !graph.is_temporary()), neighbours, masks };
         Ok(())
     }
 
     fn vertex(&self, vertex: Value, size: usize) -> Result<usize> {
-        vertex.int().and_then(|vertex| usize::try_from(vertex).ok()).filter(|&vertex| vertex < size).ok_or_else(|| {
-            Fault::new(format!("{} is no vertex of this graph", self.brief(vertex))).hint(format!("its vertices are `0..<{size}`"))
-        })
+        vertex
+            .int()
+            .and_then(|vertex| usize::try_from(vertex).ok())
+            .filter(|&vertex| vertex < size)
+            .ok_or_else(|| {
+                Fault::new(format!("{} is no vertex of this graph", self.brief(vertex)))
+                    .hint(format!("its vertices are `0..<{size}`"))
+            })
     }
 }

@@ -16,7 +16,9 @@ impl<H: Host> Machine<H> {
                 let length = self.heap.len(first).ok_or_else(|| self.no_collection("`len`", first, "g"))?;
                 return Ok(Value::Int(length as i64));
             }
-            Builtin::Reverse | Builtin::Put | Builtin::Without => return self.edit(builtin, first, second, third),
+            Builtin::Reverse | Builtin::Put | Builtin::Without => {
+                return self.edit(builtin, first, second, third);
+            }
             Builtin::Enumerate => {
                 for (index, item) in self.items("`enumerate`", first)?.into_iter().enumerate() {
                     self.push_list(&[Value::Int(index as i64), item])?;
@@ -25,7 +27,11 @@ impl<H: Host> Machine<H> {
             Builtin::Zip => {
                 let (left, right) = (self.items("`zip`", first)?, self.items("`zip`", second)?);
                 if left.len() != right.len() {
-                    let fault = Fault::new(format!("`zip` needs lists of equal length, not {} and {}", left.len(), right.len()));
+                    let fault = Fault::new(format!(
+                        "`zip` needs lists of equal length, not {} and {}",
+                        left.len(),
+                        right.len()
+                    ));
                     return Err(fault.hint("cut the longer one, as in `xs[..<len(ys)]`"));
                 }
                 left.into_iter().zip(right).try_for_each(|(a, b)| self.push_list(&[a, b]))?;
@@ -57,7 +63,9 @@ impl<H: Host> Machine<H> {
         let place = start + self.place_in(length, index)? as usize;
         match (builtin, list, item) {
             (Builtin::Without, ..) => drop(self.stack.remove(place)),
-            (_, Value::Text(_), Value::Text(letter)) if letter.len() == 1 => self.stack[place] = self.heap.items(letter)[0],
+            (_, Value::Text(_), Value::Text(letter)) if letter.len() == 1 => {
+                self.stack[place] = self.heap.items(letter)[0]
+            }
             (_, Value::Text(_), _) => {
                 let fault = Fault::new(format!("`put` puts one letter in a text, not {}", self.brief(item)));
                 return Err(fault.hint("for a longer part write `w[..<i] ++ part ++ w[i + 1..]`"));
@@ -69,7 +77,8 @@ impl<H: Host> Machine<H> {
 
     fn size(&self, what: &str, size: Value) -> Result<usize> {
         let size = self.number(what, size)?;
-        size.try_into().map_err(|_| Fault::new(format!("{what} needs a size from 0 up, not the negative {size}")))
+        size.try_into()
+            .map_err(|_| Fault::new(format!("{what} needs a size from 0 up, not the negative {size}")))
     }
 
     fn push_list(&mut self, items: &[Value]) -> Result<()> {
@@ -92,7 +101,9 @@ impl<H: Host> Machine<H> {
             let mut chosen: Vec<_> = (0..size).collect();
             loop {
                 self.push_list(&chosen.iter().map(|&index| items[index]).collect::<Vec<_>>())?;
-                let Some(free) = (0..size).rfind(|&place| chosen[place] < total - size + place) else { break };
+                let Some(free) = (0..size).rfind(|&place| chosen[place] < total - size + place) else {
+                    break;
+                };
                 let next = chosen[free] + 1;
                 chosen[free..].iter_mut().zip(next..).for_each(|(place, index)| *place = index);
             }
@@ -124,7 +135,8 @@ impl<H: Host> Machine<H> {
         }
         if parts.is_none() {
             // Hardy and Ramanujan's estimate, halved to stay below the true number.
-            let estimate = (std::f64::consts::PI * (2.0 * n as f64 / 3.0).sqrt()).exp() / (8.0 * n as f64 * 3f64.sqrt());
+            let estimate =
+                (std::f64::consts::PI * (2.0 * n as f64 / 3.0).sqrt()).exp() / (8.0 * n as f64 * 3f64.sqrt());
             self.reserve_lists(Some(estimate as i64), &format!("the partitions of {n}"))?;
         }
         let (mut chosen, mut left, mut least) = (vec![], n, 1);

@@ -21,24 +21,38 @@ const MOST_PARAMETERS: usize = 3;
 type Arguments = [Option<Value>; MOST_PARAMETERS];
 
 impl<H: Host> Compiler<'_, H> {
-    pub fn builtin(&mut self, builtin: Builtin, arguments: &[Argument], role: Role, span: Span) -> Result<Code<H>> {
+    pub fn builtin(
+        &mut self,
+        builtin: Builtin,
+        arguments: &[Argument],
+        role: Role,
+        span: Span,
+    ) -> Result<Code<H>> {
         let has_names = arguments.iter().any(|argument| argument.name.is_some());
         match arguments {
             _ if has_names => {}
             [only] if builtin.is_fold() => return self.fold(builtin, &only.value, role, span),
-            [_, _, ..] if builtin.takes() == Takes::Several => return self.fold_arguments(builtin, arguments, role, span),
-            _ if builtin.is_question() && let Some(code) = self.question(builtin, arguments, span)? => return Ok(code),
+            [_, _, ..] if builtin.takes() == Takes::Several => {
+                return self.fold_arguments(builtin, arguments, role, span);
+            }
+            _ if builtin.is_question()
+                && let Some(code) = self.question(builtin, arguments, span)? =>
+            {
+                return Ok(code);
+            }
             _ => {}
         }
         let mut call = self.arguments(arguments, span)?;
         if builtin == Builtin::Compound && role != Role::Value {
-            let games = arguments.iter().position(|argument| argument.name.as_deref() == Some("games")).unwrap_or(1);
+            let games =
+                arguments.iter().position(|argument| argument.name.as_deref() == Some("games")).unwrap_or(1);
             if let Some(argument) = arguments.get(games) {
                 call.arguments[games] = self.pieces(&argument.value, Role::Piece)?;
             }
         }
         let parameters = &builtin.signature().parameters;
-        let is_plain = builtin.takes() == Takes::Parameters && !has_names && arguments.len() == parameters.len();
+        let is_plain =
+            builtin.takes() == Takes::Parameters && !has_names && arguments.len() == parameters.len();
         if !is_plain || parameters.iter().any(|parameter| parameter.kind != Kind::Any) {
             return Ok(Code::run(move |m| m.call_builtin(builtin, &call).map_err(|fault| fault.at(span))));
         }
@@ -57,12 +71,15 @@ impl<H: Host> Machine<H> {
         let start = self.push_all(&call.arguments)?;
         let mut written = self.stack.split_off(start);
         match builtin.takes() {
-            Takes::Several if written.len() > 1 && !call.has_names => return self.fold_several(builtin, &written),
+            Takes::Several if written.len() > 1 && !call.has_names => {
+                return self.fold_several(builtin, &written);
+            }
             Takes::Columns if builtin == Builtin::Print && !call.has_names => {
                 return self.request_with(builtin, &written.into_iter().map(Some).collect::<Vec<_>>());
             }
             Takes::Columns | Takes::Column => {
-                let fault = Fault::new(format!("`{}` needs clauses, and must be called by its name", builtin.name()));
+                let fault =
+                    Fault::new(format!("`{}` needs clauses, and must be called by its name", builtin.name()));
                 return Err(fault.hint(format!("write `{}(grundy(nim(n)) for n in 0..9)`", builtin.name())));
             }
             _ => {}
@@ -86,7 +103,9 @@ impl<H: Host> Machine<H> {
         match builtin {
             Components => self.components(first, second),
             Graph => self.graph(first, second),
-            Len | Reverse | Enumerate | Zip | Put | Without | Subsets | Tuples | Partitions => self.on_lists(builtin, given),
+            Len | Reverse | Enumerate | Zip | Put | Without | Subsets | Tuples | Partitions => {
+                self.on_lists(builtin, given)
+            }
             Pieces => {
                 let position = self.position(first)?;
                 self.heap.list(&self.heap.pieces(position))
@@ -124,7 +143,10 @@ impl<H: Host> Machine<H> {
     }
 
     fn request_with(&mut self, builtin: Builtin, given: &[Option<Value>]) -> Result<Value> {
-        let kept = given.iter().map(|argument| argument.map(|value| self.heap.keep(value)).transpose()).collect::<Result<_>>()?;
+        let kept = given
+            .iter()
+            .map(|argument| argument.map(|value| self.heap.keep(value)).transpose())
+            .collect::<Result<_>>()?;
         self.request(builtin, Request::Arguments(kept))
     }
 }

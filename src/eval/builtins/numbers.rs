@@ -25,7 +25,9 @@ impl Builtin {
             Self::Ilog => a.checked_ilog(b)?.into(),
             Self::Valuation => number::valuation(a, b)?,
             Self::KsSum => number::ks_sum(a, b)?,
-            Self::NimProduct => number::nim_product(a.try_into().ok()?, b.try_into().ok()?).try_into().ok()?,
+            Self::NimProduct => {
+                number::nim_product(a.try_into().ok()?, b.try_into().ok()?).try_into().ok()?
+            }
             Self::Min => a.min(b),
             Self::Max => a.max(b),
             Self::Gcd => number::gcd(a, b)?,
@@ -39,7 +41,9 @@ impl<H: Host> Machine<H> {
     pub(super) fn on_numbers(&mut self, builtin: Builtin, [first, second, _]: Arguments) -> Result<Value> {
         let (first, second) = (first.unwrap_or(Value::Inf), second.unwrap_or(Value::Int(10)));
         let (a, b) = match (builtin, first, second) {
-            (Builtin::Number, Value::Text(text), _) => return parse(&self.heap.string(text), &self.brief(first)),
+            (Builtin::Number, Value::Text(text), _) => {
+                return parse(&self.heap.string(text), &self.brief(first));
+            }
             (Builtin::Number, ..) => return Err(self.mismatch("`number`", "a text", first)),
             (Builtin::Text, Value::Inf, _) => return self.heap.text("inf"),
             (_, Value::Int(a), Value::Int(b)) => (a, b),
@@ -95,7 +99,8 @@ fn parse(text: &str, shown: &str) -> Result<Value> {
     use std::num::IntErrorKind::{NegOverflow, PosOverflow};
     text.parse().map(Value::Int).map_err(|error| match error.kind() {
         PosOverflow | NegOverflow => overflow(shown),
-        _ => Fault::new(format!("{shown} is not a whole number")).hint("`number` reads decimal digits, with a sign at most"),
+        _ => Fault::new(format!("{shown} is not a whole number"))
+            .hint("`number` reads decimal digits, with a sign at most"),
     })
 }
 
@@ -103,7 +108,11 @@ fn parse(text: &str, shown: &str) -> Result<Value> {
 fn outside_domain(builtin: Builtin, a: i64, b: i64) -> Fault {
     use Builtin::*;
     let name = builtin.name();
-    let call = if builtin.signature().parameters.len() == 1 { format!("{name}({a})") } else { format!("{name}({a}, {b})") };
+    let call = if builtin.signature().parameters.len() == 1 {
+        format!("{name}({a})")
+    } else {
+        format!("{name}({a}, {b})")
+    };
     let need = match builtin {
         Ilog | Valuation | Digits if b < 2 => "a base of at least 2",
         Ilog | Divisors => "a positive number",
@@ -113,5 +122,7 @@ fn outside_domain(builtin: Builtin, a: i64, b: i64) -> Fault {
         NimProduct if a.min(b) < 0 => "numbers from 0 up, not negative ones",
         _ => return overflow(&call),
     };
-    Fault::new(format!("`{name}` needs {need}")).label(format!("this is {call}")).hint("leave this case out with an `if`")
+    Fault::new(format!("`{name}` needs {need}"))
+        .label(format!("this is {call}"))
+        .hint("leave this case out with an `if`")
 }

@@ -1,0 +1,77 @@
+//! Tables for a terminal.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::colour::Paint;
+use super::sheet::{Cell, Sheet};
+use super::words::{COLUMNS, padded};
+use crate::diagnostic::printable;
+
+/// A line for each row. A column with a number in it is set flush right.
+pub fn long(sheet: &Sheet, paint: Paint) -> String {
+    let lines: Vec<Vec<_>> = [&sheet.columns]
+        .into_iter()
+        .chain(&sheet.rows)
+        .map(|row| row.iter().map(spelled).collect())
+        .collect();
+    let columns: Vec<_> = (0..sheet.columns.len())
+        .map(|column| {
+            let width = lines.iter().map(|line| line[column].width()).max().unwrap_or(0);
+            (width, sheet.rows.iter().any(|row| matches!(row[column], Cell::Number(_))))
+        })
+        .collect();
+    let set = |line: &Vec<String>| {
+        let cells = line.iter().zip(&columns).map(|(cell, &(width, is_right))| {
+            if is_right { flush_right(cell, width) } else { padded(cell, width) }
+        });
+        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
+    };
+    let rule = columns.iter().map(|&(width, _)| "─".repeat(width)).collect::<Vec<_>>().join("  ");
+    [paint.bold(&set(&lines[0])), rule]
+        .into_iter()
+        .chain(lines[1..].iter().map(set))
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+/// The sheet's first column and its heading are the axes. A grid too wide for the terminal comes in strips.
+pub fn grid(title: &str, [across, up]: [&str; 2], sheet: &Sheet, paint: Paint) -> String {
+    let rows: Vec<Vec<_>> = sheet.rows.iter().map(|row| row.iter().map(spelled).collect()).collect();
+    let heading: Vec<_> = sheet.columns.iter().map(spelled).collect();
+    let margin = rows.iter().map(|row| row[0].width()).fold(up.width(), usize::max);
+    let width = 1 + rows
+        .iter()
+        .chain([&heading])
+        .flat_map(|row| &row[1..])
+        .map(|cell| cell.width())
+        .max()
+        .unwrap_or(0);
+    let fitting = (COLUMNS.saturating_sub(margin + 4 + across.width()) / width).max(1);
+    let mut lines = vec![paint.bold(&printable(title))];
+    for first in (1..heading.len()).step_by(fitting) {
+        let strip = first..heading.len().min(first + fitting);
+        let set = |row: &[String]| {
+            row[strip.clone()].iter().map(|cell| flush_right(cell, width)).collect::<String>()
+        };
+        lines.extend((first > 1).then(String::new));
+        lines.push(flush_right(up, margin));
+        lines.extend(
+            rows.iter()
+                .map(|row| format!("{} │{}", flush_right(&row[0], margin), set(row)).trim_end().to_owned()),
+        );
+        lines.push(format!("{:margin$} └{}", "", "─".repeat(width * strip.len())));
+        lines.push(format!("{:margin$}  {}  {across}", "", set(&heading)));
+    }
+    lines.join("\n")
+}
+
+fn spelled(cell: &Cell) -> String {
+    match cell {
+        Cell::Number(number) => number.to_string(),
+        Cell::Text(text) => printable(text),
+    }
+}
+
+fn flush_right(text: &str, width: usize) -> String {
+    format!("{}{text}", " ".repeat(width.saturating_sub(text.width())))
+}

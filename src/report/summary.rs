@@ -1,0 +1,96 @@
+//! A bare position: its outcome, values and a best move.
+
+use super::json::json;
+use super::show::{cell, csv};
+use crate::diagnostic::Result;
+use crate::io::Format;
+use crate::render::colour::Paint;
+use crate::render::sheet::Cell;
+use crate::solve::{BAD, Figure, GOOD, Solver, Summary, letter, number};
+use crate::theory::Play;
+use crate::value::Value;
+
+const FIELDS: [&str; 5] = ["position", "outcome", "grundy", "ks", "best"];
+
+pub fn show(solver: &mut Solver, position: Value) -> Result<String> {
+    let summary = solver.summary(position, Play::Normal)?;
+    if solver.io.format == Format::Text {
+        return text(solver, position, summary);
+    }
+    let outcome = summary.outcome.known().map(|outcome| solver.heap.text(letter(outcome))).transpose()?;
+    let best = match summary.best.known() {
+        Some(Value::EMPTY) => Some(solver.heap.text("0")?),
+        best => best,
+    };
+    let fields =
+        [Some(position), outcome, summary.grundy.known().map(number), summary.ks.known().map(number), best];
+    let fields = fields.map(|field| field.unwrap_or(Solver::NOTHING));
+    if solver.io.format == Format::Csv {
+        let cells = fields.into_iter().map(|field| cell(solver, field)).collect::<Result<_>>()?;
+        return Ok(csv(vec![FIELDS.map(|name| Cell::Text(name.into())).to_vec(), cells]));
+    }
+    let members =
+        FIELDS.iter().zip(fields).map(|(name, field)| Ok(format!("\"{name}\":{}", json(solver, field)?)));
+    Ok(format!("{{{}}}", members.collect::<Result<Vec<_>>>()?.join(",")))
+}
+
+fn text(solver: &mut Solver, position: Value, summary: Summary) -> Result<String> {
+    let (source, paint) = (solver.source(position)?, Paint(solver.io.colour));
+    let argument = if source.len() <= 200 { &source } else { "_" };
+    let mut lines = vec![paint.bold(&source)];
+    let mut add = |name: &str, call: &str, absent: &str, figure: Figure<String>| {
+        lines.push(match figure {
+            Figure::Known(figure) => format!("  {name:<8} {figure}"),
+            Figure::Absent => format!("  {name:<8} none: {absent}"),
+            Figure::LeftOut => format!("  {name:<8} left out, as it takes long: {call}({argument})"),
+        });
+    };
+    let choice = if summary.outcome == Figure::Known(BAD) && !summary.is_best { "winning" } else { "best" };
+    add(
+        "outcome",
+        "outcome",
+        "",
+        summary.outcome.map(|outcome| format!("{}: {}", letter(outcome), meaning(outcome))),
+    );
+    add("Grundy", "grundy", "the game has a cycle", summary.grundy.map(|value| value.to_string()));
+    add("KS", "ks", "", summary.ks.map(|value| solver.brief(number(value))));
+    let best = match summary.best {
+        Figure::Known(option) => Figure::Known(change(solver, position, option)?),
+        other => other.map(|_| String::new()),
+    };
+    add(choice, choice, "the game has ended", best);
+    if !summary.cycle.is_empty() {
+        add("cycle", "", "", Figure::Known(solver.trail(summary.cycle.into_iter())));
+    }
+    Ok(lines.join("\n"))
+}
+
+pub fn meaning(outcome: u64) -> &'static str {
+    match outcome {
+        GOOD => "the player who just moved wins",
+        BAD => "the player to move wins",
+        _ => "a draw, since play goes on for ever",
+    }
+}
+
+/// A move, by what it changes: `nim(7) → nim(6)`.
+pub fn change(solver: &mut Solver, mut from: Value, mut to: Value) -> Result<String> {
+    while let (Value::Compound(old), Value::Compound(new)) = (from, to)
+        && old.kind() == new.kind()
+    {
+        let (mut taken, mut left) = (solver.heap.pieces(from), vec![]);
+        for piece in solver.heap.pieces(to) {
+            match taken.iter().position(|&same| same == piece) {
+                Some(place) => drop(taken.remove(place)),
+                None => left.push(piece),
+            }
+        }
+        if taken.is_empty() || left.is_empty() || taken.len() == old.len() {
+            break;
+        }
+        (from, to) = (solver.heap.compound(old.kind(), &taken)?, solver.heap.compound(old.kind(), &left)?);
+    }
+    let mut spell =
+        |position| if position == Value::EMPTY { Ok("0".to_owned()) } else { solver.source(position) };
+    Ok(format!("{} → {}", spell(from)?, spell(to)?))
+}
