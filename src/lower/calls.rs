@@ -119,6 +119,7 @@ impl Code<'_, '_> {
         };
         let example = match builtin.takes() {
             Takes::Several => format!("write `{name}(a, b)`, `{name}(xs)` or `{name}(f(x) for x in xs)`"),
+            _ if builtin == Builtin::Print => "write `print(a, b)`".to_owned(),
             _ if columns == Some(2) => format!("write `{name}(kayles(n), nim(n) for n in 0..20)`"),
             _ => format!("write, for example, `{name}(grundy(kayles(n)) for n in 0..100)`"),
         };

@@ -4,7 +4,7 @@ use super::code::{Code, FAULTY};
 use crate::diagnostic::{Fault, Span, nearest};
 use crate::ir::{Binary, Builtin, Comparison, Expr, ExprKind, Kind, Meaning, Name};
 use crate::syntax::tree::{self, Bracket, ExprKind as Written, Operator, Word};
-use crate::theory::Compound;
+use crate::theory::{Compound, Play};
 
 impl Code<'_, '_> {
     pub fn expr(&mut self, expr: &tree::Expr) -> Expr {
@@ -167,6 +167,12 @@ impl Code<'_, '_> {
         let hint = match &compound.kind {
             // That the brackets are missing has been said.
             Written::Binary(..) => return Expr { kind: FAULTY, span: compound.span },
+            Written::Name(name) if Play::NAMES.contains(&&**name) && !self.is_variable(name) => {
+                format!(
+                    "`{name}` is an argument of the question: `outcome({}, {name})`",
+                    self.quote(game.span)
+                )
+            }
             Written::Name(_) | Written::Text(_) | Written::Field(..) => {
                 return self.value_for(&Kind::Choice(Compound::NAMES.map(Name::from).into()), compound);
             }

@@ -10,6 +10,8 @@ mod definitions;
 mod expressions;
 mod file;
 mod names;
+#[cfg(test)]
+mod tests;
 mod unknown;
 
 use std::sync::Arc;

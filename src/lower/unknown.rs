@@ -140,7 +140,7 @@ impl Code<'_, '_> {
 
     /// Refuses `grundy[g]`.
     pub fn is_foreign_index(&mut self, of: &tree::Expr, span: Span) -> bool {
-        let is_call = self.meaning(of).is_some_and(is_callable);
+        let is_call = self.meaning(of).is_some_and(is_callable) || matches!(of.kind, tree::ExprKind::Ruleset);
         if is_call && !self.is_habit(of.span) {
             let fault =
                 Fault::new("a call takes round brackets").at(span).label("square brackets take an index");
@@ -172,8 +172,13 @@ impl Code<'_, '_> {
         let is_called = self.sources.text(name.span.source)[name.span.end as usize..].starts_with('(');
         let is_field = self.owner.is_some() && !name.text.starts_with(char::is_uppercase)
             || REPORT_FIELDS.contains(&&*name.text);
-        if !self.names.fields.contains(&name.text) && (is_called || !is_field) {
-            self.is_habit(name.span);
+        if self.names.fields.contains(&name.text) || is_field && !is_called || self.is_habit(name.span) {
+            return;
+        }
+        if is_called && self.owner.is_none() {
+            let fault =
+                Fault::new("there are no methods: a function stands before its arguments").at(name.span);
+            self.faults.push(fault.label("no game has this parameter").hint("write `f(x, y)` for `x.f(y)`"));
         }
     }
 }

@@ -82,7 +82,8 @@ impl Stop<'_> {
             nearest(token.text, keywords.iter().copied()).filter(|_| token.is_name())
         };
         let (last, next) = (self.read.last().filter(|last| last.ends_operand())?, self.unread.first()?);
-        let first = near(last, &STATEMENTS.map(|(keyword, _)| keyword)).filter(|_| self.read.len() == 1);
+        let first = near(last, &STATEMENTS.map(|(keyword, _)| keyword))
+            .filter(|_| self.read.len() == 1 && !next.wants_operand());
         let (token, keyword) =
             first.map(|word| (last, word)).or_else(|| Some((next, near(next, &inner)?)))?;
         let fault = Fault::new(format!("`{}` is not a keyword", token.text));
@@ -171,7 +172,7 @@ impl Stop<'_> {
             _ if token.starts_statement() => {
                 "it starts a statement: put it on a line of its own, outside any brackets"
             }
-            _ if in_head => "parameters are written `(n, xs: list, side: near | far, h <= inf, step = 1)`",
+            _ if in_head => "parameters are written `(n, xs: list, side: near | far, h <= inf, k = 1)`; tests follow `where`",
             "then" | "else" => "a choice is written `if t then a else b`",
             "for" | "if" | "with" => "clauses stand after a move, a check, or the one expression in brackets",
             "where" => "`where` follows a game's parameters; elsewhere, test with `if` and name with `with`",

@@ -15,7 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::pattern::{Phrase, folded};
 use self::table::{FORMS, Row, SLIPS, WORDS};
-use super::{excerpt, parse};
+use super::{TokenKind, excerpt, parse};
 use crate::diagnostic::{Fault, SourceId, Span};
 
 /// Longer statements are not rewritten.
@@ -75,6 +75,12 @@ impl Step {
         Some(format!("{before}{new}{after}").trim().to_owned())
     }
 
+    /// Whether any trouble that is left lies past the change.
+    fn mends_its_part(&self, text: &str) -> bool {
+        let unchanged = text.len() - self.bytes.end;
+        self.applied(text).is_some_and(|new| trouble(&new).is_some_and(|at| at + unchanged > new.len()))
+    }
+
     /// The hint that shows this change alone.
     fn offer(&self, text: &str) -> Option<String> {
         let (old, new) = (excerpt(&text[self.bytes.clone()]), excerpt(self.replacement.as_ref()?));
@@ -99,10 +105,11 @@ pub fn explain(source: &str, statement: Span, place: Span, glossary: &Glossary) 
         None if parses => return None,
         None => mender.slip(&phrase, at, &SLIPS).map(|(first, mended)| (first, Some(mended)))?,
     };
-    let hint = mended
-        .and_then(|text| offer(&text))
-        .or_else(|| first.advice.clone())
-        .or_else(|| first.offer(text))?;
+    let hint = match mended {
+        Some(Mended::Text(new)) => offer(&new).or_else(|| first.offer(text)),
+        Some(Mended::Advice(advice)) => Some(advice),
+        None => first.advice.clone().or_else(|| first.offer(text).filter(|_| first.mends_its_part(text))),
+    }?;
     let span = |bytes: Range<usize>| {
         statement.source.span(statement.start as usize + bytes.start..statement.start as usize + bytes.end)
     };
@@ -128,26 +135,37 @@ struct Mender<'a> {
     steps: Cell<usize>,
 }
 
+enum Mended {
+    Text(String),
+    /// It came down to a word that Kalmar has nothing for.
+    Advice(String),
+}
+
 impl Mender<'_> {
     /// The text with every habit rewritten, if that parses.
-    fn mend(&self, mut text: String, slips: &[Row]) -> Option<String> {
+    fn mend(&self, mut text: String, slips: &[Row]) -> Option<Mended> {
         while text.len() <= 2 * MAX_BYTES {
             self.steps.set(self.steps.get().checked_sub(1)?);
             let phrase = Phrase::new(&text, self.glossary);
-            text = match trouble(&text).map(|at| (at, foreign_form(&phrase, at))) {
-                Some((_, Some(step))) => step.applied(&text)?,
-                Some((at, None)) => return Some(self.slip(&phrase, at, slips)?.1),
-                None => match foreign_word(&phrase, None).and_then(|step| step.applied(&text)) {
-                    Some(next) => next,
-                    None => return Some(text),
+            let step = match trouble(&text) {
+                Some(at) => match foreign_sign(&phrase).or_else(|| foreign_form(&phrase, at)) {
+                    Some(step) => step,
+                    None => return Some(self.slip(&phrase, at, slips)?.1),
+                },
+                None => match foreign_word(&phrase, None) {
+                    Some(step) if step.replacement.is_some() => step,
+                    Some(step) => return step.advice.map(Mended::Advice),
+                    None if phrase.calls_a_stranger() => return None,
+                    None => return Some(Mended::Text(text)),
                 },
             };
+            text = step.applied(&text)?;
         }
         None
     }
 
     /// The slip that mends the text. It may recur, but with two kinds of guess anything would parse.
-    fn slip(&self, phrase: &Phrase, at: usize, slips: &[Row]) -> Option<(Step, String)> {
+    fn slip(&self, phrase: &Phrase, at: usize, slips: &[Row]) -> Option<(Step, Mended)> {
         let left = |text: &str, at: usize| text.len().saturating_sub(at);
         slips.chunks(1).find_map(|only| {
             let step = only[0].step(phrase, Some(at), false)?;
@@ -169,6 +187,15 @@ fn trouble(text: &str) -> Option<usize> {
 fn foreign_form(phrase: &Phrase, at: usize) -> Option<Step> {
     let row = FORMS.iter().chain(&*WORDS).find_map(|row| row.step(phrase, Some(at), false));
     row.or_else(|| numbers::step(phrase.tokens.iter().find(|token| token.bytes().contains(&at))?))
+}
+
+/// The first sign that Kalmar spells otherwise. With those gone, the forms around them can be seen.
+fn foreign_sign(phrase: &Phrase) -> Option<Step> {
+    let sign = phrase.tokens.iter().find(|token| token.kind == TokenKind::Unknown)?;
+    FORMS
+        .iter()
+        .filter_map(|row| row.step(phrase, Some(sign.start()), false))
+        .find(|step| step.replacement.is_some())
 }
 
 /// In a text that parses, another language's word at the byte `at`, or anywhere.

@@ -14,6 +14,7 @@
 //! | `U`, `V` | a name that is unknown, a name of a value |
 //! | `F` | the name of a function or game, here or in another language |
 //! | `G`, `H` | such a name of Kalmar's with other capitals; an `F` that is no field |
+//! | `E` | an `F` that starts with a capital |
 //! | `T` | the name of a type in C |
 
 use std::cell::Cell;
@@ -111,6 +112,13 @@ impl Pattern {
             [(Piece::Word(words), _), (Piece::Sign("("), _), ..] => words,
             _ => &[],
         }
+    }
+
+    #[cfg(test)]
+    pub fn binds(&self, hole: char) -> bool {
+        let first = self.pieces.iter().find(|(piece, _)| !matches!(piece, Piece::Start));
+        hole == '0' && matches!(first, Some((Piece::Word(_), _)))
+            || self.pieces.iter().any(|(piece, _)| matches!(piece, Piece::Hole(own) if *own == hole))
     }
 
     /// The leftmost match that is wanted.
@@ -214,7 +222,18 @@ impl<'a> Phrase<'a> {
         let (name, glossary) = (self.tokens[at].text, self.glossary);
         let respelled =
             || glossary.spellings.get(&self.folded[at]).filter(|_| name.len() > 1 && !glossary.knows(name));
-        glossary.callables.get(name).or_else(respelled).copied()
+        let own = matches!(&self.tokens[..], [keyword, own, ..] if keyword.text == "fn" && own.text == name);
+        own.then_some(name).or(glossary.callables.get(name).or_else(respelled).copied())
+    }
+
+    /// Whether it calls what looks like another language's function, and is not defined.
+    pub fn calls_a_stranger(&self) -> bool {
+        (1..self.tokens.len()).any(|at| {
+            let is_unknown = self.is_one('U', at - 1) && self.spelling(at - 1).is_none();
+            let is_foreign =
+                self.is_one('F', at - 1) || self.tokens[at - 1].text.starts_with(char::is_uppercase);
+            self.tokens[at].text == "(" && is_unknown && is_foreign && self.tokens[0].text != "game"
+        })
     }
 
     fn spend(&self, fuel: usize) -> bool {
@@ -231,6 +250,14 @@ impl<'a> Phrase<'a> {
             std::iter::successors(Some(at), next).collect::<Vec<_>>()
         };
         let ends: Vec<_> = match hole {
+            // The rest of a sign such as `=>` is no value.
+            'R' | 'S'
+                if self.touches(at)
+                    && self.tokens[at - 1].text == "="
+                    && "<>".contains(self.tokens[at].text) =>
+            {
+                vec![]
+            }
             'R' | 'S' => run(&|_| true),
             _ if at == self.tokens.len() => vec![],
             'A'..='D' if self.tokens[at].is_infix() && !"-*|".contains(self.tokens[at].text) => vec![],
@@ -287,6 +314,7 @@ impl<'a> Phrase<'a> {
             'U' => !glossary.knows(text),
             'V' => glossary.values.contains(text),
             'F' => is_function(),
+            'E' => is_function() && text.starts_with(char::is_uppercase),
             'G' => self.spelling(at).is_some_and(|spelling| spelling != text),
             'H' => is_function() && !glossary.fields.contains(text),
             'T' => TYPES.contains(&text),

@@ -96,7 +96,7 @@ fn fill(template: &str, phrase: &Phrase, found: &Match, quote: fn(&str) -> Strin
             continue;
         };
         letters.next();
-        let respelled = "FGH".contains(*hole).then(|| phrase.spelling(tokens.start)).flatten();
+        let respelled = "EFGH".contains(*hole).then(|| phrase.spelling(tokens.start)).flatten();
         let part = quote(&respelled.map_or_else(|| phrase.plain(tokens), str::to_owned));
         text += &if letter == '@' && !phrase.is_operand(tokens) { format!("({part})") } else { part };
     }
@@ -113,4 +113,21 @@ fn needs_brackets(new: &str, phrase: &Phrase, found: &Match) -> bool {
     let after =
         phrase.tokens.get(found.whole.end).is_some_and(|next| binds(next) || "[.".contains(next.text));
     (before || after) && !Phrase::new(new, phrase.glossary).is_operand(&(0..tokens::code(new).count()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_hole_that_a_row_reads_is_in_its_pattern() {
+        for row in FORMS.iter().chain(&*WORDS).chain(&*SLIPS) {
+            assert!(row.replacement.or(row.advice).is_some(), "nothing to offer: {}", row.message);
+            for template in row.replacement.into_iter().chain(row.advice).chain([row.message]) {
+                for hole in template.split(['$', '@']).skip(1).filter_map(|rest| rest.chars().next()) {
+                    assert!(row.pattern.binds(hole), "{hole} in {template}");
+                }
+            }
+        }
+    }
 }
