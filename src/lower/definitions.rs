@@ -196,7 +196,11 @@ impl Code<'_, '_> {
         for (slot, name) in pattern.variables() {
             if &*name != LAST_RESULT && is_wanted(&name) {
                 self.names.pending.remove(&name);
-                exports.push((slot, self.names.global(&name, Meaning::Constant, self.program)));
+                let global = self.names.global(&name, Meaning::Constant, self.program);
+                if let Kind::Choice(texts) = &self.frame[slot] {
+                    self.names.texts.insert(global, texts.clone());
+                }
+                exports.push((slot, global));
             }
         }
         self.run(Action::Let { pattern, value, exports })

@@ -238,6 +238,10 @@ impl Code<'_, '_> {
                 Kind::Choice(texts) => Some((format!("`{}`", self.quote(expr.span)), texts.clone())),
                 _ => None,
             },
+            // A definition may outlive the `let`.
+            ExprKind::Global(global) if self.owner.is_none() => {
+                Some((format!("`{}`", self.quote(expr.span)), self.names.texts.get(global)?.clone()))
+            }
             ExprKind::Call { callee, .. } => {
                 let ExprKind::Global(global) = callee.kind else { return None };
                 let is_outcome = self.program.resolve(global).1 == Meaning::Builtin(Builtin::Outcome);

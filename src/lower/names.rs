@@ -62,6 +62,8 @@ pub(super) struct Namespace<'a> {
     pub pending: FxHashMap<Name, Span>,
     /// What the names of its `let`s meant before.
     pub hidden: FxHashMap<Name, (GlobalId, Meaning)>,
+    /// The texts that each of its `let`s can be, if it holds an outcome.
+    pub texts: FxHashMap<GlobalId, Vec<Name>>,
     /// Names that a statement with a fault may define.
     pub excused: FxHashSet<Name>,
     /// A file that could not be read may define any name.
@@ -77,8 +79,8 @@ pub(super) struct Namespace<'a> {
 
 impl<'a> Namespace<'a> {
     pub fn new(library: &'a Names, earlier: &'a Names, is_used_file: bool) -> Self {
-        let (layer, replaced, pending, hidden, excused, excuses_all, explained, offers, fields) =
-            Default::default();
+        let (layer, replaced, pending, hidden, texts, excused, explained, fields) = Default::default();
+        let (excuses_all, offers) = (false, 0);
         Self {
             library,
             earlier,
@@ -86,6 +88,7 @@ impl<'a> Namespace<'a> {
             replaced,
             pending,
             hidden,
+            texts,
             excused,
             excuses_all,
             explained,
