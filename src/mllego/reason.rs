@@ -44,6 +44,10 @@ impl Reason {
             Self::BareRow(number) => {
                 format!("the row that starts with piece {number} has lost a plate, and can never be split")
             }
+            Self::Count { endings: 0, .. } => {
+                "there are only blanks to end with, and the last piece of a package cannot be removed"
+                    .to_owned()
+            }
             Self::Count { packages, endings } => {
                 let amount = if packages < endings { "too few splits" } else { "too many splits" };
                 let packages = counted(packages, "package");

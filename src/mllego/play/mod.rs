@@ -10,11 +10,15 @@ use super::parse::parse;
 use super::rules::{Move, Share};
 use super::solution::describe;
 use crate::diagnostic::{Fault, Result, Sources, counted};
-use crate::limits::Limits;
+use crate::limits::{Limits, is_out_of_budget};
 use command::{Command, HELP};
 use game::{Game, Outlook};
 use levels::LEVELS;
 
+/// The work spent on each position unasked, a second or two. A hard puzzle must not hold up play.
+const GLANCE: u64 = 50_000_000;
+
+/// A player, and the puzzle in front of them.
 pub struct Table {
     pub screen: Screen,
     game: Game,
@@ -157,7 +161,9 @@ impl Table {
     /// The position and what is to be said of it. A win leads to the next level, or ends the game.
     fn show(&mut self, limits: &mut Limits) -> String {
         let picture = self.game.picture(self.screen, limits);
+        let outer = limits.begin_budget(GLANCE);
         let outlook = self.game.outlook(limits);
+        limits.end_budget(outer);
         let mut text =
             format!("{picture}\n{}", self.wrap(&self.comment(&outlook))).trim_matches('\n').to_owned();
         if let Outlook::Won = outlook {
@@ -179,6 +185,9 @@ impl Table {
                 format!("This puzzle is lost from the start: {why}.")
             }
             Outlook::Lost(why) => format!("The position is lost: {why}. Type `undo` to go back."),
+            Outlook::Unknown(fault) if is_out_of_budget(fault) => {
+                "It is not known yet whether this can be won. `hint` searches for longer.".to_owned()
+            }
             Outlook::Unknown(fault) => {
                 format!("It is not known whether this can be won: {}.", fault.message())
             }
