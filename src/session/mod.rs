@@ -1,11 +1,13 @@
 //! The public face: source in, results and diagnostics out.
 
 mod builder;
+#[cfg(feature = "cli")]
+mod command;
 
 use std::path::Path;
 
 pub use self::builder::Builder;
-use crate::diagnostic::{Cause, Diagnostic, Fault, Result, Sources, counted};
+use crate::diagnostic::{Cause, Diagnostic, Fault, Result, Sources, counted, printable};
 use crate::eval::Verdict;
 use crate::io::{Files, Output};
 use crate::ir::{Action, Entry, Meaning, Statement};
@@ -22,6 +24,8 @@ use crate::{prelude, report, syntax};
 pub struct Session {
     solver: Solver,
     scope: Scope,
+    /// Whether all entries share one timeout, and an interrupt between two of them counts.
+    is_one_run: bool,
 }
 
 /// What an entry has come to so far.
@@ -75,7 +79,7 @@ impl Session {
             Scope::with_prelude(&mut solver.program, &solver.sources).unwrap_or_else(|faults| {
                 panic!("the prelude is wrong: {}", Diagnostic::new(faults, &solver.sources))
             });
-        let mut session = Self { solver, scope };
+        let mut session = Self { solver, scope, is_one_run: false };
         for statement in &entry.statements {
             with_stack(|| session.execute(statement, &mut Tally::default())).expect("the prelude runs");
         }
@@ -90,7 +94,9 @@ impl Session {
     }
 
     fn enter(&mut self, name: &str, text: &str, tally: &mut Tally) -> Result<(), Diagnostic> {
-        self.solver.limits.start();
+        if !self.is_one_run {
+            self.solver.limits.start();
+        }
         let meanings: Vec<_> = self.solver.program.globals.iter().map(|global| global.meaning).collect();
         let entry = self.lower(name, text).map_err(|faults| self.diagnostic(faults))?;
         let result =
@@ -172,10 +178,8 @@ impl Session {
                     } else {
                         format!("  ({})", counted(count, "case"))
                     };
-                    solver.say(Output::Remark(format!(
-                        "ok: {}{cases}",
-                        syntax::excerpt(solver.sources.snippet(*span))
-                    )))
+                    let test = printable(&syntax::excerpt(solver.sources.snippet(*span)));
+                    solver.say(Output::Remark(format!("ok: {test}{cases}")))
                 }
                 Verdict::Failed(fault) => {
                     tally.failed_checks += 1;

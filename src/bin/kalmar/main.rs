@@ -1,105 +1,74 @@
 //! The `kalmar` command.
 
+mod files;
+mod memory;
 mod mllego;
+mod options;
+mod repl;
+mod run;
+mod stop;
+mod terminal;
 
 use std::process::ExitCode;
-use std::time::Duration;
 
-use clap::{Parser, Subcommand, ValueEnum};
-use kalmar::internal::Limits;
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
+
+use self::options::{Format, Options};
+
+const EXAMPLES: &str = "\
+Examples:
+  kalmar                                      open the prompt
+  kalmar -e 'lego(s, h<=2) v nim(3)'          who wins, and how
+  kalmar rules.kal -i                         run a file, then open the prompt
+  kalmar rules.kal --set N=500 --format json  run it with another `let N`
+  kalmar diff old.kal new.kal                 what a change of the rules does
+  kalmar mllego solve 'a, a -o b |- b'        solve a brick puzzle
+
+Exit status:
+  0 fine, 1 a check failed or a difference was found, 2 an error,
+  3 a limit was reached, 130 interrupted";
 
 #[derive(Parser)]
-#[command(version, about)]
+#[command(version, about, after_help = EXAMPLES, disable_help_subcommand = true)]
+#[command(override_usage = "kalmar [OPTIONS] [FILE]... [-e SOURCE]...\n       kalmar [OPTIONS] COMMAND ...")]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
-    /// Programs to run
-    files: Vec<String>,
-    /// Source to run after the files
-    #[arg(short, allow_hyphen_values = true)]
-    e: Vec<String>,
-    /// Replace the value of a top-level `let`
-    #[arg(long, value_name = "NAME=EXPR")]
-    set: Vec<String>,
-    /// `plain` uses the definitions alone
-    #[arg(long, default_value = "auto")]
-    engine: String,
-    /// How many threads may work at once
-    #[arg(long, default_value = "1")]
-    threads: usize,
-    /// How results are printed
-    #[arg(long, global = true, value_enum, default_value = "text")]
-    format: Format,
-    /// Stop after this many seconds
-    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
-    timeout: Option<Duration>,
-    /// Stop at this much memory, such as 512M or 2G
-    #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
-    max_memory: Option<u64>,
+    #[command(flatten)]
+    run: run::Args,
+    #[command(flatten)]
+    options: Options,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Solve, draw and play MLL-EGO, the linear-logic brick puzzle
     Mllego(mllego::Args),
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Format {
-    Text,
-    Json,
+    /// Print a script that completes this command in a shell
+    Completions { shell: Shell },
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
-    let mut limits = Limits::default();
-    (limits.timeout, limits.max_memory) = (arguments.timeout, arguments.max_memory);
-    if let Some(Command::Mllego(args)) = arguments.command {
-        return ExitCode::from(mllego::run(args, arguments.format == Format::Json, limits));
+    let Arguments { command, run, options } = Arguments::parse();
+    if command.is_some() && !run.is_empty() {
+        let message =
+            "files, -e and -i do not go with a command; a file of a command's name is run as `./NAME`";
+        Arguments::command().error(ErrorKind::ArgumentConflict, message).exit();
     }
-    let mut session = kalmar::Session::builder()
-        .format(if arguments.format == Format::Json { kalmar::Format::Json } else { kalmar::Format::Text })
-        .engine(if arguments.engine == "plain" { kalmar::Engine::Plain } else { kalmar::Engine::Auto })
-        .threads(arguments.threads)
-        .timeout(arguments.timeout.unwrap_or(Duration::MAX))
-        .max_memory(arguments.max_memory.unwrap_or(4 << 30))
-        .output(|output| {
-            match output {
-                kalmar::Output::Result(text) => println!("{text}"),
-                kalmar::Output::Remark(text) => eprintln!("{text}"),
-                kalmar::Output::Failure(diagnostic) => eprintln!("{diagnostic}"),
-                _ => {}
-            }
-            Ok(())
-        })
-        .build();
-    for (name, value) in arguments.set.iter().filter_map(|setting| setting.split_once('=')) {
-        session.set(name, value).ok();
-    }
-    let files = arguments.files.iter().map(|name| (&**name, std::fs::read_to_string(name).expect("a file")));
-    for (name, source) in files.chain(arguments.e.into_iter().map(|source| ("-e", source))) {
-        if let Err(diagnostic) = session.run(name, &source) {
-            eprintln!("{diagnostic}");
-            return ExitCode::from(diagnostic.cause() as u8 + 1);
-        }
-    }
-    ExitCode::SUCCESS
+    stop::catch_ctrl_c();
+    ExitCode::from(match command {
+        None => run::run(run, &options),
+        Some(Command::Mllego(args)) => mllego::run(args, options.format == Format::Json, options.limits()),
+        Some(Command::Completions { shell }) => completions(shell),
+    })
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    text.parse()
-        .ok()
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
-        .ok_or("give a number of seconds")
-}
-
-fn size(text: &str) -> Result<u64, &'static str> {
-    let units = [('K', 10), ('M', 20), ('G', 30)];
-    let unit = units.into_iter().find_map(|(unit, shift)| Some((text.strip_suffix(unit)?, shift)));
-    let (digits, shift) = unit.unwrap_or((text, 0));
-    digits
-        .parse::<u64>()
-        .ok()
-        .and_then(|amount| amount.checked_mul(1 << shift))
-        .ok_or("give a size such as 512M")
+fn completions(shell: Shell) -> u8 {
+    let mut script = vec![];
+    clap_complete::generate(shell, &mut Arguments::command(), "kalmar", &mut script);
+    terminal::status(
+        terminal::print(String::from_utf8_lossy(&script).trim_end()).map_err(terminal::unwritten),
+    )
 }

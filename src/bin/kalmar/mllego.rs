@@ -1,12 +1,12 @@
 //! `kalmar mllego`: solve, draw, play and convert.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::io::{self, BufRead, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use clap::{Subcommand, ValueEnum};
 use kalmar::internal::mllego::{self, Bricks, Notation, Screen, Table};
-use kalmar::internal::{Cause, Diagnostic, Fault, Limits, MAX_SOURCE_BYTES, Sources, decode};
+use kalmar::internal::{Diagnostic, Fault, Limits, MAX_SOURCE_BYTES, Sources, decode};
 use rustyline::error::ReadlineError;
 use serde_json::json;
 
@@ -80,14 +80,7 @@ type Result<T = ()> = std::result::Result<T, Fault>;
 pub fn run(args: Args, json: bool, limits: Limits) -> u8 {
     let mut command = Command { sources: Sources::default(), limits, json };
     let Err(fault) = command.run(args.action) else { return 0 };
-    let status = match fault.cause() {
-        Cause::Limit => 3,
-        Cause::Interrupted => 130,
-        _ => 2,
-    };
-    let diagnostic = Diagnostic::new([fault], &command.sources);
-    _ = writeln!(io::stderr(), "{}", diagnostic.render(has_colour(io::stderr())));
-    status
+    crate::terminal::status(Err(Diagnostic::new([fault], &command.sources)))
 }
 
 struct Command {
@@ -153,12 +146,9 @@ impl Command {
     }
 
     fn play(&mut self, mut table: Table) -> Result {
-        let interrupt = self.limits.interrupt.clone();
         let mut editor =
             io::stdin().is_terminal().then(rustyline::DefaultEditor::new).and_then(|editor| editor.ok());
-        if editor.is_some() {
-            _ = ctrlc::set_handler(move || interrupt.raise());
-        }
+        crate::stop::set_interactive(editor.is_some());
         table.screen = screen();
         print(&table.welcome(&mut self.limits))?;
         while !table.is_over()
@@ -210,10 +200,7 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
 }
 
 fn print(text: &str) -> Result {
-    match writeln!(io::stdout(), "{text}") {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => std::process::exit(0),
-        result => result.map_err(|error| Fault::new(format!("cannot write the output: {error}"))),
-    }
+    crate::terminal::print(text).map_err(|error| Fault::new(format!("cannot write the output: {error}")))
 }
 
 fn has_colour(stream: impl IsTerminal) -> bool {

@@ -1,0 +1,114 @@
+//! The options that every command shares, and the session that they describe.
+
+use std::num::NonZero;
+use std::thread;
+use std::time::Duration;
+
+use clap::ValueEnum;
+use kalmar::internal::Limits;
+use kalmar::{Diagnostic, Session};
+
+use crate::files::Disk;
+use crate::{memory, stop, terminal};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Replace the value of a top-level `let`
+    #[arg(long, global = true, value_name = "NAME=EXPR", value_parser = setting)]
+    pub set: Vec<(String, String)>,
+    /// How results are printed
+    #[arg(long, global = true, value_enum, default_value = "text")]
+    pub format: Format,
+    /// `plain` uses the definitions alone
+    #[arg(long, global = true, value_enum, default_value = "auto")]
+    pub engine: Engine,
+    /// How many threads may work at once [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = threads, allow_negative_numbers = true)]
+    pub threads: Option<NonZero<usize>>,
+    /// Stop after this long; at the prompt, each entry
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    pub timeout: Option<Duration>,
+    /// Stop at this much memory: 512M, 2G [default: half of all]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = memory::size, allow_negative_numbers = true)]
+    pub max_memory: Option<u64>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Csv,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Engine {
+    Auto,
+    Plain,
+}
+
+impl Options {
+    /// A session on the real terminal and disk, which Ctrl-C stops.
+    pub fn session(&self) -> Result<Session, Diagnostic> {
+        let mut builder = Session::builder()
+            .output(terminal::show)
+            .input(terminal::ask)
+            .progress(terminal::progress)
+            .files(Disk)
+            .colour(terminal::has_colour(std::io::stdout()))
+            .format(match self.format {
+                Format::Text => kalmar::Format::Text,
+                Format::Json => kalmar::Format::Json,
+                Format::Csv => kalmar::Format::Csv,
+            })
+            .engine(match self.engine {
+                Engine::Auto => kalmar::Engine::Auto,
+                Engine::Plain => kalmar::Engine::Plain,
+            })
+            .threads(self.threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZero::get))
+            .max_memory(self.max_memory());
+        if let Some(timeout) = self.timeout {
+            builder = builder.timeout(timeout);
+        }
+        let mut session = builder.build();
+        for (name, expression) in &self.set {
+            session.set(name, expression)?;
+        }
+        stop::on_ctrl_c(session.interrupt());
+        Ok(session)
+    }
+
+    /// The same limits, for work that needs no session.
+    pub fn limits(&self) -> Limits {
+        let mut limits = Limits::default();
+        (limits.timeout, limits.max_memory) = (self.timeout, Some(self.max_memory()));
+        limits.watcher = Some(std::sync::Arc::new(terminal::progress));
+        stop::on_ctrl_c(limits.interrupt.clone());
+        limits
+    }
+
+    fn max_memory(&self) -> u64 {
+        self.max_memory.unwrap_or_else(memory::default_limit)
+    }
+}
+
+fn setting(text: &str) -> Result<(String, String), &'static str> {
+    let is_name = |name: &str| !name.is_empty() && !name.contains(char::is_whitespace);
+    match text.split_once('=').map(|(name, expression)| (name.trim(), expression.trim())) {
+        Some((name, expression)) if is_name(name) && !expression.is_empty() => {
+            Ok((name.into(), expression.into()))
+        }
+        _ => Err("write a name, `=` and an expression, such as `--set N=100`"),
+    }
+}
+
+fn threads(text: &str) -> Result<NonZero<usize>, &'static str> {
+    const MOST: usize = 4096;
+    text.parse().ok().filter(|count: &NonZero<_>| count.get() <= MOST).ok_or("give a number from 1 to 4096")
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration
+        .filter(|duration| !duration.is_zero())
+        .ok_or("give a number of seconds above 0, such as 30 or 0.5")
+}

@@ -1,0 +1,83 @@
+//! `kalmar` without a command: files, `-e` and piped input, and then perhaps the prompt.
+
+use std::io::{self, IsTerminal};
+use std::mem::ManuallyDrop;
+use std::path::PathBuf;
+
+use clap::ValueHint;
+use kalmar::{Cause, Diagnostic, Session};
+
+use crate::files::{self, Source};
+use crate::options::Options;
+use crate::{repl, stop, terminal};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Programs to run, in one scope; `-` is standard input
+    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
+    files: Vec<PathBuf>,
+    /// Run this source, after the files
+    #[arg(short = 'e', long = "eval", value_name = "SOURCE", allow_hyphen_values = true)]
+    sources: Vec<String>,
+    /// Then open the prompt
+    #[arg(short, long)]
+    interactive: bool,
+}
+
+impl Args {
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty() && self.sources.is_empty() && !self.interactive
+    }
+
+    fn wants_input(&self) -> bool {
+        self.interactive || self.is_empty()
+    }
+
+    /// Everything is read first, so that a wrong path costs no work.
+    fn read(&self) -> Result<Vec<Source>, Diagnostic> {
+        let given = self.sources.iter().map(|text| Ok(Source { name: "-e".into(), text: text.clone() }));
+        let piped = (self.wants_input() && !io::stdin().is_terminal()).then(|| files::read("-".as_ref()));
+        let all = self.files.iter().map(|path| files::read(path)).chain(given).chain(piped);
+        all.collect::<Result<_, _>>().map_err(terminal::unplaced)
+    }
+}
+
+/// Returns the exit status.
+pub fn run(args: Args, options: &Options) -> u8 {
+    let has_prompt = args.wants_input() && io::stdin().is_terminal();
+    if !has_prompt {
+        stop::after(options.timeout);
+    }
+    let (sources, mut session) = match prepare(&args, options) {
+        // Freeing the tables one by one would only delay the exit.
+        Ok((sources, session)) => (sources, ManuallyDrop::new(session)),
+        Err(diagnostic) => return terminal::status(Err(diagnostic)),
+    };
+    stop::set_interactive(has_prompt);
+    let status = run_all(&mut session, &sources);
+    if has_prompt { repl::run(&mut session, options) } else { status }
+}
+
+fn prepare(args: &Args, options: &Options) -> Result<(Vec<Source>, Session), Diagnostic> {
+    let sources = args.read()?;
+    let mut session = options.session()?;
+    session.set_one_run(true);
+    if !sources.is_empty() {
+        session.check_settings(&sources.iter().map(|source| &*source.text).collect::<Vec<_>>())?;
+    }
+    Ok((sources, session))
+}
+
+/// Goes on after a failed check, and stops at anything worse.
+fn run_all(session: &mut Session, sources: &[Source]) -> u8 {
+    let mut status = 0;
+    for Source { name, text } in sources {
+        let result = session.run(name, text);
+        let goes_on = result.as_ref().err().is_none_or(|diagnostic| diagnostic.cause() == Cause::Check);
+        status = status.max(terminal::status(result));
+        if !goes_on {
+            break;
+        }
+    }
+    status
+}

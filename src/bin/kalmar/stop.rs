@@ -1,0 +1,62 @@
+//! Ctrl-C and the timeout, for the whole process.
+//!
+//! Work stops by itself, and says where it was. What cannot, such as a read from a silent pipe, is
+//! ended from here after a moment's grace.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+use std::{process, thread};
+
+use kalmar::Interrupt;
+
+use crate::terminal;
+
+const GRACE: Duration = Duration::from_millis(700);
+
+static RUNNING: Mutex<Option<Interrupt>> = Mutex::new(None);
+static IS_INTERACTIVE: AtomicBool = AtomicBool::new(false);
+
+pub fn catch_ctrl_c() {
+    // Without a handler, Ctrl-C still ends the process.
+    _ = ctrlc::set_handler(|| {
+        let running = RUNNING.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        if let Some(interrupt) = running {
+            interrupt.raise();
+            if IS_INTERACTIVE.load(Relaxed) {
+                return;
+            }
+            thread::sleep(GRACE);
+        }
+        end("interrupted".to_owned(), 130);
+    });
+}
+
+/// From now on, Ctrl-C raises this interrupt.
+pub fn on_ctrl_c(interrupt: Interrupt) {
+    *RUNNING.lock().unwrap_or_else(PoisonError::into_inner) = Some(interrupt);
+}
+
+/// Ends the process if it outlives the timeout.
+pub fn after(timeout: Option<Duration>) {
+    let Some(timeout) = timeout else { return };
+    _ = thread::Builder::new().spawn(move || {
+        thread::sleep(timeout.saturating_add(GRACE));
+        end(format!("the time limit of {} s was reached", timeout.as_secs_f64()), 3);
+    });
+}
+
+/// At a prompt, Ctrl-C and the timeout stop only the entry, never the process.
+pub fn set_interactive(is_interactive: bool) {
+    IS_INTERACTIVE.store(is_interactive, Relaxed);
+}
+
+fn end(message: String, status: i32) {
+    if IS_INTERACTIVE.load(Relaxed) {
+        return;
+    }
+    // Standard error may be blocked too.
+    _ = thread::Builder::new().spawn(move || terminal::remark(&format!("  × {message}")));
+    thread::sleep(Duration::from_millis(50));
+    process::exit(status);
+}
