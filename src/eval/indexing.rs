@@ -116,7 +116,11 @@ impl<H: Host> Machine<H> {
     pub(super) fn field(&mut self, of: Value, name: &str) -> Result<Value> {
         if let Some(report) = self.report(of) {
             return match report.fields().iter().find(|&&field| field == name) {
-                Some(field) => report.field(field, self),
+                Some(field) => match report.field(field, self)? {
+                    Self::NOTHING => Err(Fault::new(format!("nothing was found, so there is no `{field}`"))
+                        .hint("test the field `found` first")),
+                    value => Ok(value),
+                },
                 None => Err(no_field(
                     &format!("a `{}` report has no field", report.kind()),
                     name,

@@ -43,6 +43,15 @@ pub fn flowed(lead: &str, items: impl IntoIterator<Item = impl AsRef<str>>) -> S
     text.trim_end().to_owned()
 }
 
+/// A line of a report: a label, and words that flow beside it.
+pub fn labelled(label: &str, text: &str) -> String {
+    labelled_items(label, printable(text).split(' '))
+}
+
+pub fn labelled_items(label: &str, items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    flowed(&format!("  {label:<11} "), items)
+}
+
 pub fn paragraph(text: &str) -> String {
     flowed("", text.split(' '))
 }

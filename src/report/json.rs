@@ -47,3 +47,9 @@ fn write(solver: &mut Solver, value: Value, out: &mut String) -> Result<()> {
 fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
+
+/// A value as part of a report's details. One that nests too deep for a tree is given as its JSON text.
+pub fn tree(solver: &mut Solver, value: Value) -> Result<serde_json::Value> {
+    let text = json(solver, value)?;
+    Ok(serde_json::from_str(&text).unwrap_or_else(|_| text.into()))
+}

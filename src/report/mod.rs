@@ -1,6 +1,12 @@
 //! Reports, and how any result is shown.
 
+mod draw;
+mod guess;
 mod json;
+mod period;
+mod plot;
+mod save;
+mod series;
 mod show;
 mod summary;
 mod table;
@@ -23,6 +29,18 @@ pub fn serve(solver: &mut Solver, builtin: Builtin, request: Request) -> Result<
         }
         (Builtin::Print, Request::Survey(_)) => Ok(Solver::NOTHING),
         (Builtin::Table, Request::Survey(survey)) => table::table(solver, survey),
+        (Builtin::Plot, Request::Survey(survey)) => plot::plot(solver, survey),
+        (Builtin::Guess, Request::Survey(survey)) => guess::guess(solver, survey),
+        (Builtin::Period, Request::Survey(survey)) => period::of_expression(solver, survey),
+        (Builtin::Period, Request::Arguments(given)) if let [Some(game), limit] = given[..] => {
+            period::of_ruleset(solver, game, limit)
+        }
+        (Builtin::Draw, Request::Arguments(given)) if let [Some(position), play] = given[..] => {
+            draw::draw(solver, position, solver.play(play))
+        }
+        (Builtin::Save, Request::Arguments(given)) if let [Some(file), Some(report)] = given[..] => {
+            save::save(solver, file, report)
+        }
         _ => Err(Fault::new(format!("`{}` cannot be called in this way", builtin.name()))
             .hint(format!("write `{}`", builtin.usage()))),
     }

@@ -3,9 +3,10 @@
 use super::json::json;
 use super::summary;
 use crate::diagnostic::Result;
+use crate::eval::Report;
 use crate::io::Format;
 use crate::render::sheet::{Cell, Sheet};
-use crate::solve::Solver;
+use crate::solve::{Solver, Tables};
 use crate::value::{Sort, Value};
 
 /// What a bare expression prints, if anything. The value must be kept.
@@ -26,16 +27,17 @@ pub fn show(solver: &mut Solver, value: Value) -> Result<Option<String>> {
         (Format::Csv, Some(report)) if report.fields().is_empty() => {
             csv(vec![vec![Cell::Text(report.text(solver)?)]])
         }
-        (Format::Csv, Some(report)) => {
-            let names = report.fields().iter().map(|&name| Cell::Text(name.into())).collect();
-            let fields = report
-                .fields()
-                .iter()
-                .map(|name| report.field(name, solver).and_then(|field| cell(solver, field)));
-            csv(vec![names, fields.collect::<Result<_>>()?])
-        }
+        (Format::Csv, Some(report)) => fields(solver, &*report)?.csv().trim_end().to_owned(),
         (Format::Csv, None) => csv(rows(solver, value)?),
     }))
+}
+
+/// A report's fields, as one row.
+pub fn fields(solver: &mut Solver, report: &dyn Report<Tables>) -> Result<Sheet> {
+    let row =
+        report.fields().iter().map(|name| report.field(name, solver).and_then(|field| cell(solver, field)));
+    let rows = vec![row.collect::<Result<_>>()?];
+    Ok(Sheet { columns: report.fields().iter().map(|&name| name.into()).collect(), rows })
 }
 
 /// What `print` prints.

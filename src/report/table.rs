@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::save::written;
 use super::show::{as_position, cell, unquoted};
 use crate::diagnostic::{Fault, Result};
 use crate::eval::{Report, Survey};
@@ -142,17 +143,7 @@ impl Report<Tables> for Table {
             Some(plane) => self.grid(solver, &plane, 2)?,
             None => self.sheet(solver, is_for_reading)?,
         };
-        let text = match format {
-            "csv" => sheet.csv(),
-            "tsv" => sheet.tsv(),
-            "md" => sheet.markdown(),
-            "tex" => sheet.tex(),
-            _ => sheet.b_file().ok_or_else(|| {
-                Fault::new("a b-file holds one number for each index, and the index counts up by one")
-                    .hint("save a table such as `table(grundy(kayles(n)) for n in 0..99)`, or use `.csv`")
-            })?,
-        };
-        Ok(text.into_bytes())
+        written(&sheet, format)
     }
 }
 

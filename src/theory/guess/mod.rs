@@ -19,7 +19,7 @@ mod tests;
 use std::ops::RangeInclusive;
 
 pub use data::Sample;
-use data::{Data, Point, information};
+use data::{Data, Point, distinct, information};
 use term::{N, Term};
 
 use crate::diagnostic::Result;
@@ -81,12 +81,24 @@ pub fn guess(
 ) -> Result<Option<Guess>> {
     limits.reserve(samples.len() as u64, size_of::<Sample>(), "the search for a formula")?;
     let Some(data) = Data::new(variables.len(), samples) else { return Ok(None) };
-    Ok(search(&data, limits)?.map(|(Proposal { formula, description }, corner)| {
-        let fitted = extent(data.arity, data.samples.iter().filter(|sample| sample.is_within(&corner)));
-        let tested =
-            Extent { count: data.samples.len() - fitted.count, ..extent(data.arity, data.samples.iter()) };
-        Guess { source: source::source(&formula, variables, alphabet), description, fitted, tested }
-    }))
+    // Symbols have no arithmetic, so a formula that predicts a new one has only counted them.
+    let knows_symbols = |corner: &Point| match alphabet {
+        Alphabet::Symbols(symbols) => {
+            let fitted = data.samples.iter().filter(|sample| sample.is_within(corner));
+            distinct(fitted.map(|sample| sample.value)).len() == symbols.len()
+        }
+        _ => true,
+    };
+    Ok(search(&data, limits)?.filter(|(_, corner)| knows_symbols(corner)).map(
+        |(Proposal { formula, description }, corner)| {
+            let fitted = extent(data.arity, data.samples.iter().filter(|sample| sample.is_within(&corner)));
+            let tested = Extent {
+                count: data.samples.len() - fitted.count,
+                ..extent(data.arity, data.samples.iter())
+            };
+            Guess { source: source::source(&formula, variables, alphabet), description, fitted, tested }
+        },
+    ))
 }
 
 /// The best proposal, and the far corner of the samples that it was fitted on.

@@ -1,0 +1,95 @@
+//! One expression over variables that are numbers: what `plot`, `period` and `guess` start from.
+
+use rustc_hash::FxHashSet;
+
+use super::show::as_position;
+use crate::diagnostic::{Fault, Result};
+use crate::eval::Survey;
+use crate::solve::Solver;
+use crate::value::{Sort, Value};
+
+pub struct Series {
+    /// The expression, as the user wrote it.
+    pub title: String,
+    pub variables: Vec<String>,
+    survey: Survey,
+}
+
+impl Series {
+    /// `report` is the name of the built-in, which takes at most so many variables.
+    pub fn new(solver: &mut Solver, report: &str, most: usize, survey: Survey) -> Result<Self> {
+        let title = solver.sources.one_line(survey.columns[0]);
+        let variables: Vec<_> = survey.variables.iter().map(|name| name.to_string()).collect();
+        if variables.is_empty() {
+            let fault = Fault::new(format!("`{report}` needs a variable to run over"));
+            return Err(
+                fault.hint(format!("write, for example, `{report}(grundy(kayles(n)) for n in 0..200)`"))
+            );
+        }
+        if let Some(extra) = variables.get(most) {
+            let allowed = if most == 1 { "one variable".into() } else { format!("at most {most} variables") };
+            let fault = Fault::new(format!("`{report}` takes {allowed}, not {}", variables.len()));
+            return Err(
+                fault.hint(format!("fix one, as in `with {extra} = 1`, or list them all with `table`"))
+            );
+        }
+        if survey.cells.is_empty() {
+            let fault = Fault::new(format!("`{report}` has no values: its clauses give no binding"));
+            return Err(
+                fault.hint("look for an empty range, or an `if` that never holds; `5..1 by -1` counts down")
+            );
+        }
+        for row in survey.rows() {
+            solver.limits.tick(1)?;
+            if let Some((name, &value)) = variables.iter().zip(row).find(|(_, value)| value.int().is_none()) {
+                let value = solver.brief(value);
+                let fault =
+                    Fault::new(format!("`{report}` runs over finite numbers, but `{name}` is {value}"));
+                return Err(fault.hint(format!(
+                    "number the items, as in `for i in 0..<len(xs) with {name} = xs[i]`, or use `table`"
+                )));
+            }
+            let value = row[variables.len()];
+            let hint = match value.sort() {
+                Sort::Report => "take one of its fields, as in `period(g).period`".to_owned(),
+                _ if as_position(solver, value)?.is_none() => continue,
+                _ => format!("write `grundy({title})`, `ks({title})` or `good({title})`"),
+            };
+            let fault = Fault::new(format!("`{report}` needs a value, not {}", value.sort().name()));
+            return Err(fault.at(survey.columns[0]).hint(hint));
+        }
+        Ok(Self { title, variables, survey })
+    }
+
+    /// Each binding's numbers, filled up with zeros, and its value.
+    pub fn points<const N: usize>(&self) -> impl ExactSizeIterator<Item = ([i64; N], Value)> {
+        self.survey.rows().map(|row| {
+            let (variables, value) = row.split_at(self.variables.len());
+            (std::array::from_fn(|i| variables.get(i).and_then(|number| number.int()).unwrap_or(0)), value[0])
+        })
+    }
+
+    /// The different values that pass a test, sorted.
+    pub fn distinct(&self, solver: &mut Solver, test: impl Fn(Value) -> bool) -> Result<Vec<Value>> {
+        let values: FxHashSet<_> =
+            self.points::<0>().map(|(_, value)| value).filter(|&value| test(value)).collect();
+        solver.limits.tick(16 * values.len() as u64)?;
+        let mut values = Vec::from_iter(values);
+        solver.heap.sort(&mut values);
+        Ok(values)
+    }
+
+    /// Nothing if all values are numbers. Else all the different values, for [`code`].
+    pub fn symbols(&self, solver: &mut Solver) -> Result<Vec<Value>> {
+        let has_symbols = self.points::<0>().any(|(_, value)| value.int().is_none());
+        self.distinct(solver, |_| has_symbols)
+    }
+}
+
+/// A value's place among the sorted symbols, or if there are none the number that it is.
+pub fn code(solver: &Solver, symbols: &[Value], value: Value) -> i64 {
+    match value {
+        Value::Int(number) if symbols.is_empty() => number,
+        _ => symbols.partition_point(|&symbol| solver.heap.order(symbol, value).is_lt()) as i64,
+    }
+}
