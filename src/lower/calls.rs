@@ -63,8 +63,10 @@ impl Code<'_, '_> {
             .as_ref()
             .filter(|_| !matches!(takes, Takes::Several | Takes::Columns))
             .map(Callee::signature);
+        let outer = std::mem::replace(&mut self.is_indirect, known.is_none());
         let mut lowered: Vec<_> =
             plain.iter().enumerate().map(|(place, a)| self.argument(signature, place, a)).collect();
+        self.is_indirect = outer;
         if let (Some(item), Some(last)) = (listed, clauses.last()) {
             let value =
                 Expr { kind: self.comprehension(&item.value, clauses), span: item.value.span.to(last.span) };

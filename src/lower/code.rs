@@ -29,6 +29,8 @@ pub(super) struct Code<'a, 'n> {
     bound: Vec<Name>,
     /// The `if` clauses being lowered, innermost last.
     pub filters: Vec<super::clauses::Filter>,
+    /// Whether the innermost call goes through a variable.
+    pub is_indirect: bool,
 }
 
 /// Stands in for an expression with a fault; such code never runs.
@@ -42,8 +44,21 @@ impl<'a, 'n> Code<'a, 'n> {
         faults: &'a mut Vec<Fault>,
         statement: Span,
     ) -> Self {
-        let (owner, ruleset, frame, locals, bound, filters) = Default::default();
-        Self { program, sources, names, faults, statement, owner, ruleset, frame, locals, bound, filters }
+        let (owner, ruleset, frame, locals, bound, filters, is_indirect) = Default::default();
+        Self {
+            program,
+            sources,
+            names,
+            faults,
+            statement,
+            owner,
+            ruleset,
+            frame,
+            locals,
+            bound,
+            filters,
+            is_indirect,
+        }
     }
 
     /// Gives the name a new slot. No name bound since the slot `group` may be the same.

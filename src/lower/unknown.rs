@@ -56,7 +56,8 @@ fn glossary<'a>(
     locals.into_iter().for_each(|name| glossary.add(name, false));
     for name in names.visible() {
         let meaning = names.item(name).and_then(|item| Some(program.resolve(item.described()?.global).1));
-        glossary.add(name, meaning.is_some_and(is_callable));
+        // The library's constants are rulesets, such as `kayles`.
+        glossary.add(name, meaning.is_some_and(is_callable) || names.users(name).is_none());
     }
     glossary.fields = names.fields.iter().map(|field| &**field).chain(REPORT_FIELDS).collect();
     glossary
@@ -92,6 +93,10 @@ impl Code<'_, '_> {
 
     /// What to write for a choice or a bound, where the callee is not known.
     fn as_bare_word(&self, name: &str) -> Option<String> {
+        // Elsewhere, a single letter is far more likely a variable.
+        if name.len() == 1 && !self.is_indirect {
+            return None;
+        }
         let games = self.program.games.iter().flat_map(|game| game.rules.iter().chain([&game.position]));
         let functions = self.program.functions.iter().map(|function| &function.signature);
         let builtins = Builtin::ALL.iter().map(|builtin| builtin.signature());

@@ -4,6 +4,7 @@
 //! corrected text can be. Each other line holds [patterns](super::pattern) parted by `;;`, and after
 //! `~>` what Kalmar writes. There and in the messages, `$A` is what the hole `A` matched, `@A` is that
 //! in brackets if it needs them, `$0` is the pattern's first word, and `␣` asks for a space.
+//! A replacement in `⟨⟩`, or in words.txt, gets brackets if an operator stands beside it.
 //! The first row that matches wins.
 
 use std::sync::LazyLock;
@@ -13,7 +14,7 @@ use rustc_hash::FxHashSet;
 use super::Step;
 use super::pattern::{Match, Pattern, Phrase};
 use crate::syntax::excerpt;
-use crate::syntax::tokens::{self, Token};
+use crate::syntax::tokens::{self, Token, TokenKind};
 
 pub(super) static FORMS: LazyLock<Vec<Row>> = LazyLock::new(|| read(include_str!("forms.txt"), false));
 pub(super) static WORDS: LazyLock<Vec<Row>> = LazyLock::new(|| read(include_str!("words.txt"), true));
@@ -73,8 +74,10 @@ impl Row {
         let found = self.pattern.find(phrase, &is_wanted)?;
         let bytes = phrase.bytes(&found.whole);
         let replacement = self.replacement.map(|template| {
-            let new = fill(template, phrase, &found, str::to_owned);
-            if self.is_word && needs_brackets(&new, phrase, &found) { format!("({new})") } else { new }
+            let operand = template.strip_prefix('⟨').and_then(|rest| rest.strip_suffix('⟩'));
+            let new = fill(operand.unwrap_or(template), phrase, &found, str::to_owned);
+            let is_operand = self.is_word || operand.is_some();
+            if is_operand && needs_brackets(&new, phrase, &found) { format!("({new})") } else { new }
         });
         Some(Step {
             message: fill(self.message, phrase, &found, excerpt),
@@ -103,15 +106,17 @@ fn fill(template: &str, phrase: &Phrase, found: &Match, quote: fn(&str) -> Strin
     text
 }
 
-/// Whether a call that becomes an operator would mix with the operators around it.
+/// Whether the replacement of an operand would mix with the operators around it.
 fn needs_brackets(new: &str, phrase: &Phrase, found: &Match) -> bool {
     let binds = |token: &Token| {
         token.is_infix()
             && !matches!(token.text, "=" | "==" | "!=" | "<" | "<=" | ">" | ">=" | "in" | "and" | "or")
     };
     let before = phrase.tokens[..found.whole.start].last().is_some_and(binds);
-    let after =
-        phrase.tokens.get(found.whole.end).is_some_and(|next| binds(next) || "[.".contains(next.text));
+    let after = phrase
+        .tokens
+        .get(found.whole.end)
+        .is_some_and(|next| binds(next) || "[.".contains(next.text) || next.kind == TokenKind::Unknown);
     (before || after) && !Phrase::new(new, phrase.glossary).is_operand(&(0..tokens::code(new).count()))
 }
 
