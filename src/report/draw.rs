@@ -16,11 +16,13 @@ use crate::value::Value;
 /// A larger graph cannot be read.
 const MAX_POSITIONS: usize = 60;
 const MAX_MOVES: usize = 250;
+const LONG_LABEL: usize = 30;
 
 pub fn draw(solver: &mut Solver, start: Value, play: Play) -> Result<Value> {
     let start = solver.position(start).and_then(|start| solver.heap.keep(start))?;
     let (positions, mut nodes) = nearest(solver, start, play)?;
     cut(&mut nodes);
+    shorten(solver, &positions, &mut nodes)?;
     // Each value that passes the budget shrinks it, so that a hopeless game costs little.
     let mut shares = [1, 1];
     for (node, &position) in nodes.iter_mut().zip(&positions).rev() {
@@ -55,8 +57,10 @@ fn nearest(solver: &mut Solver, start: Value, play: Play) -> Result<(IndexSet<Va
             }
         }
         let options: Vec<_> = all.iter().filter_map(|option| positions.get_index_of(option)).collect();
+        let source = solver.source(position)?;
         nodes.push(Node {
-            position: solver.source(position)?,
+            label: source.clone(),
+            position: source,
             outcome: letter(outcome).chars().next().unwrap_or_default(),
             grundy: None,
             ks: None,
@@ -78,6 +82,21 @@ fn cut(nodes: &mut Vec<Node>) {
     }
 }
 
+/// Where labels are long and all pieces have one ruleset, its name is left to the title.
+fn shorten(solver: &mut Solver, positions: &IndexSet<Value>, nodes: &mut [Node]) -> Result<()> {
+    let pieces = positions.iter().flat_map(|&position| solver.heap.pieces(position));
+    let mut rulesets =
+        pieces.filter(|&piece| piece != Value::EMPTY).map(|piece| Some(solver.heap.parts(piece)?.0));
+    let shared = rulesets.next().flatten().filter(|&first| rulesets.all(|other| other == Some(first)));
+    if let Some(ruleset) = shared.filter(|_| nodes.iter().any(|node| node.label.len() > LONG_LABEL)) {
+        let name = solver.source(Value::Ruleset(ruleset))? + "(";
+        for node in nodes {
+            node.label = node.label.replace(&name, "(");
+        }
+    }
+    Ok(())
+}
+
 impl Report<Tables> for MoveGraph {
     fn kind(&self) -> &'static str {
         "draw"
@@ -88,7 +107,7 @@ impl Report<Tables> for MoveGraph {
     }
 
     fn details(&self, _: &mut Solver) -> Result<Vec<(&'static str, serde_json::Value)>> {
-        let positions = self.nodes.iter().map(|Node { position, outcome, grundy, ks, options, hidden }| {
+        let positions = self.nodes.iter().map(|Node { position, outcome, grundy, ks, options, hidden, .. }| {
             let ks = if *outcome == 'D' { json!("inf") } else { json!(ks) };
             json!({"position": position, "outcome": outcome, "grundy": grundy, "ks": ks, "options": options, "left_out": hidden})
         });

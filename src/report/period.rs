@@ -183,10 +183,10 @@ impl Report<Tables> for Periodicity {
         let block = found.block(&self.values).iter().map(spelled);
         lines.push(labelled_items("block", cut(block, SHOWN_VALUES, found.period)));
         let count = found.exceptions(&self.values).count();
-        let exception = |index| format!("{}→{}", self.at(index), spelled(&self.values[index]));
+        let exception = |index| format!("f({})={}", self.at(index), spelled(&self.values[index]));
         if count > 0 {
             let exceptions = cut(found.exceptions(&self.values).map(exception), SHOWN_EXCEPTIONS, count);
-            lines.push(labelled_items("except", exceptions));
+            lines.push(labelled_items("exceptions", exceptions));
         }
         lines.extend(self.proof.is_none().then(|| labelled("note", &self.advice)));
         Ok(lines.join("\n"))

@@ -87,7 +87,7 @@ fn unwritten(path: &str, error: &io::Error) -> Fault {
                 true => "only a shell knows `~`: write the path in full".to_owned(),
                 false => format!("make the folder first, or write just \"{name}\""),
             };
-            fault(&format!("the folder {folder} does not exist")).hint(hint)
+            fault(&format!("the folder \"{folder}\" does not exist")).hint(hint)
         }
         ErrorKind::Unsupported => fault(&error.to_string()),
         _ => fault(&error.to_string()).hint("a file that was there is unchanged; try another name or folder"),

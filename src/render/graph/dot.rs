@@ -15,7 +15,7 @@ pub fn dot(graph: &MoveGraph) -> String {
         format!("edge [color=\"{GREY}\"];"),
     ];
     for (index, node) in graph.nodes.iter().enumerate() {
-        let (label, fill) = (quoted([node.position.as_str(), &caption(node)]), fill(node));
+        let (label, fill) = (quoted([node.label.as_str(), &caption(node)]), fill(node));
         lines.push(format!(
             "n{index} [label={label}, fillcolor=\"{fill}\", fontcolor=\"{}\"];",
             fill.contrast()

@@ -27,6 +27,8 @@ pub struct MoveGraph {
 #[derive(Debug)]
 pub struct Node {
     pub position: String,
+    /// The position as it is drawn, which may be shorter.
+    pub label: String,
     /// `P`, `N` or `D`.
     pub outcome: char,
     pub grundy: Option<i64>,

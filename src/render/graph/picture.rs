@@ -15,11 +15,11 @@ const LINE: f64 = 18.0;
 const NODE_HEIGHT: f64 = 40.0;
 const NODE_GAP: f64 = 28.0;
 const LAYER_GAP: f64 = 48.0;
-const LABEL_WIDTH: usize = 48;
+const LABEL_WIDTH: usize = 100;
 
 pub fn svg(graph: &MoveGraph) -> String {
     let labels: Vec<_> =
-        graph.nodes.iter().map(|node| [clipped(&node.position, LABEL_WIDTH), caption(node)]).collect();
+        graph.nodes.iter().map(|node| [clipped(&node.label, LABEL_WIDTH), caption(node)]).collect();
     let width_of =
         |label: &[String; 2]| label[0].width().max(label[1].width()) as f64 * LETTER + 16.0 + NODE_GAP;
     let layout = Layout::new(graph, &labels.iter().map(width_of).collect::<Vec<_>>());

@@ -16,7 +16,7 @@ pub fn terminal(graph: &MoveGraph, paint: Paint) -> String {
     let mut numbers = vec![0; order.len()];
     (1..).zip(&order).for_each(|(number, &node)| numbers[node] = number);
     let widest = |width: fn(&_) -> usize| graph.nodes.iter().map(width).max().unwrap_or(0);
-    let position_width = widest(|node| node.position.width()).min(POSITION_WIDTH);
+    let position_width = widest(|node| node.label.width()).min(POSITION_WIDTH);
     let (values_width, digits) = (widest(|node| values(node).width()), order.len().to_string().len());
 
     let mut lines = vec![paint.bold(&clipped(&graph.title, COLUMNS))];
@@ -28,8 +28,8 @@ pub fn terminal(graph: &MoveGraph, paint: Paint) -> String {
             let mark = if node.outcome == 'P' { paint.ink("●", BLUE) } else { "○".to_owned() };
             let head = format!("{brace} {:digits$} {mark} ", numbers[index]);
             let mut lead =
-                format!("{head}{}", padded(&clipped(&node.position, COLUMNS - digits - 5), position_width));
-            if node.position.width() > position_width {
+                format!("{head}{}", padded(&clipped(&node.label, COLUMNS - digits - 5), position_width));
+            if node.label.width() > position_width {
                 let brace = if place + 1 < layer.len() { "│" } else { "" };
                 lines.push(std::mem::replace(&mut lead, padded(brace, digits + 5 + position_width)));
             }

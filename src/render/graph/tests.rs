@@ -8,7 +8,8 @@ use crate::render::colour::Paint;
 fn graph(options: Vec<Vec<usize>>) -> MoveGraph {
     let node = |(index, options): (usize, Vec<usize>)| {
         let outcome = if options.is_empty() { 'P' } else { 'N' };
-        Node { position: format!("g({index})"), outcome, grundy: None, ks: None, options, hidden: 0 }
+        let label = format!("g({index})");
+        Node { position: label.clone(), label, outcome, grundy: None, ks: None, options, hidden: 0 }
     };
     MoveGraph { title: "g".into(), nodes: options.into_iter().enumerate().map(node).collect(), note: None }
 }
@@ -25,7 +26,7 @@ fn good_positions_and_winning_moves_are_marked() {
 #[test]
 fn text_is_no_markup() {
     let mut graph = graph(vec![vec![]]);
-    graph.nodes[0].position = r#"g("\N<&lt;")"#.into();
+    graph.nodes[0].label = r#"g("\N<&lt;")"#.into();
     assert!(dot(&graph).contains(r#"label="g(\"\\N<&amp;lt;\")\nP""#));
     assert!(svg(&graph).contains(r">g(&quot;\N&lt;&amp;lt;&quot;)<"));
 }
