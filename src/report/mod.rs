@@ -3,6 +3,7 @@
 mod draw;
 mod guess;
 mod json;
+mod mllego;
 mod period;
 mod plot;
 mod save;
@@ -40,6 +41,9 @@ pub fn serve(solver: &mut Solver, builtin: Builtin, request: Request) -> Result<
         }
         (Builtin::Save, Request::Arguments(given)) if let [Some(file), Some(report)] = given[..] => {
             save::save(solver, file, report)
+        }
+        (Builtin::Mllego, Request::Arguments(given)) if let [Some(text)] = given[..] => {
+            mllego::mllego(solver, text)
         }
         _ => Err(Fault::new(format!("`{}` cannot be called in this way", builtin.name()))
             .hint(format!("write `{}`", builtin.usage()))),

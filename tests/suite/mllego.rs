@@ -1,0 +1,129 @@
+//! `kalmar mllego`, and `mllego(...)` in the language.
+
+use std::fs;
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use kalmar::Session;
+use serde_json::{Value, json};
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// The exit status, the output and the errors.
+fn run(arguments: &[&str], input: &[u8]) -> (i32, String, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_kalmar"));
+    command.arg("mllego").args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    child.stdin.take().unwrap().write_all(input).unwrap();
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+}
+
+#[test]
+fn json_spells_out_every_move() {
+    let (status, output, _) = run(&["solve", "--format", "json", "a, a -o b |- b"], b"");
+    let moves = json!([
+        {"move": "break", "piece": 1},
+        {"move": "break", "piece": 5},
+        {"move": "split", "piece": 2, "with": [[1], "rest"]},
+    ]);
+    assert_eq!((status, output.lines().count()), (0, 1));
+    assert_eq!(
+        serde_json::from_str::<Value>(&output).unwrap(),
+        json!({"winnable": true, "model": "~a / [a, ~b] / b", "moves": moves})
+    );
+}
+
+#[test]
+fn a_loss_is_no_error_but_bad_input_is() {
+    let (status, output, _) = run(&["solve", "a, b |- a"], b"");
+    assert_eq!(status, 0);
+    assert!(output.starts_with("not winnable\nthe colour b does not balance"), "{output}");
+    let (status, output, errors) = run(&["solve", "--file", "-"], b"a,\r\n  b & c |- a");
+    assert_eq!((status, output.as_str()), (2, ""));
+    assert!(errors.contains(":2:5") && errors.contains("has no bricks"), "{errors}");
+}
+
+#[test]
+fn a_limit_gives_no_verdict() {
+    let file = format!("{ROOT}/tests/bench/mllego/part3-20-yes.txt");
+    for limit in [["--timeout", "0.000001"], ["--max-memory", "1M"]] {
+        let (status, output, errors) = run(&["solve", "--file", &file, limit[0], limit[1]], b"");
+        assert_eq!((status, output.as_str()), (3, ""), "{errors}");
+        assert!(errors.contains(limit[0]), "{errors}");
+    }
+}
+
+#[test]
+fn files_may_have_any_usual_encoding_and_line_ends() {
+    let text = "# café\rthé’,\u{a0}thé’ -o b % so\r\n\t|- b\n";
+    let marked = format!("\u{feff}{text}");
+    for bytes in [
+        text.as_bytes().to_vec(),
+        marked.as_bytes().to_vec(),
+        marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        encoding_rs::WINDOWS_1252.encode(text).0.into_owned(),
+    ] {
+        assert_eq!(run(&["convert", "--file", "-"], &bytes).1, "~thé' / [thé', ~b] / b\n");
+    }
+}
+
+#[test]
+fn each_example_gets_the_verdict_that_its_comment_gives() {
+    for file in fs::read_dir(format!("{ROOT}/examples/mllego")).unwrap() {
+        let path = file.unwrap().path();
+        let lost = fs::read_to_string(&path).unwrap().contains("not winnable");
+        let (_, output, errors) = run(&["solve", "--file", path.to_str().unwrap()], b"");
+        assert_eq!(output.lines().next(), Some(if lost { "not winnable" } else { "winnable" }), "{errors}");
+    }
+}
+
+#[test]
+fn the_manual_shows_what_the_commands_print() {
+    let page = fs::read_to_string(format!("{ROOT}/docs/mllego.md")).unwrap().replace("\r\n", "\n");
+    let blocks = page.split("```console\n").skip(1).filter_map(|block| block.split("```").next());
+    let examples: Vec<_> = blocks.flat_map(|block| block.split("$ kalmar mllego ").skip(1)).collect();
+    assert!(examples.len() >= 5);
+    for example in examples {
+        let (command, expected) = example.split_once('\n').unwrap();
+        let (options, puzzle) = command.split_once('\'').unwrap();
+        let arguments: Vec<_> = options.split_whitespace().chain(puzzle.strip_suffix('\'')).collect();
+        assert_eq!(run(&arguments, b"").1, expected, "{command}");
+    }
+}
+
+#[test]
+fn the_pictures_in_the_manual_are_current() {
+    let folder = tempfile::tempdir().unwrap();
+    let picture = folder.path().join("picture.svg");
+    for name in ["bricks", "distribute"] {
+        let example = format!("{ROOT}/examples/mllego/{name}.txt");
+        assert_eq!(run(&["draw", "--file", &example, "-o", picture.to_str().unwrap()], b"").0, 0);
+        let shown = fs::read_to_string(format!("{ROOT}/docs/images/mllego-{name}.svg")).unwrap();
+        assert!(fs::read_to_string(&picture).unwrap().lines().eq(shown.lines()), "{name}");
+    }
+    let before = fs::read(&picture).unwrap();
+    assert_eq!(run(&["draw", "[a", "-o", picture.to_str().unwrap()], b"").0, 2);
+    assert_eq!(fs::read(&picture).unwrap(), before);
+}
+
+#[test]
+fn a_game_can_be_piped_in() {
+    let (status, output, _) = run(&["play", "[a / ~a]"], b"break 1\r\nundo\r\nsplit 1\r\nbreak 2\r\n");
+    assert_eq!(status, 0);
+    assert!(output.contains("The position is lost") && output.ends_with("You have won, in 2 moves.\n"), "{output}");
+    assert!(run(&["play"], b"").1.starts_with("Level 1 of"));
+}
+
+#[test]
+fn the_language_has_it_as_a_report() {
+    let mut session = Session::builder().build();
+    let printed = session.eval(r#"mllego("a, a -o b |- b")"#).unwrap();
+    assert_eq!(printed + "\n", run(&["solve", "a, a -o b |- b"], b"").1);
+    assert_eq!(session.eval(r#"len(mllego("a, a -o b |- b").moves)"#).unwrap(), "3");
+    assert_eq!(session.eval(r#"[mllego("a").winnable, mllego("a").moves]"#).unwrap(), "[false, []]");
+    assert!(session.eval(r#"mllego("a & b")"#).unwrap_err().to_string().contains("has no bricks"));
+    assert!(session.eval("mllego(3)").unwrap_err().to_string().contains("a text"));
+}
