@@ -40,7 +40,8 @@ impl Report<Tables> for Puzzle {
         if name == "winnable" {
             return Ok(self.solution.winnable.into());
         }
-        let moves = self.solution.moves.iter().map(|text| solver.heap.text(text)).collect::<Result<Vec<_>>>()?;
+        let moves =
+            self.solution.moves.iter().map(|text| solver.heap.text(text)).collect::<Result<Vec<_>>>()?;
         solver.heap.list(&moves)
     }
 

@@ -113,7 +113,10 @@ fn the_pictures_in_the_manual_are_current() {
 fn a_game_can_be_piped_in() {
     let (status, output, _) = run(&["play", "[a / ~a]"], b"break 1\r\nundo\r\nsplit 1\r\nbreak 2\r\n");
     assert_eq!(status, 0);
-    assert!(output.contains("The position is lost") && output.ends_with("You have won, in 2 moves.\n"), "{output}");
+    assert!(
+        output.contains("The position is lost") && output.ends_with("You have won, in 2 moves.\n"),
+        "{output}"
+    );
     assert!(run(&["play"], b"").1.starts_with("Level 1 of"));
 }
 
