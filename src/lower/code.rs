@@ -89,6 +89,11 @@ impl<'a, 'n> Code<'a, 'n> {
         result
     }
 
+    /// Whether this code runs in its entry and never again, so that it meets only what is known now.
+    pub fn is_run_at_once(&self) -> bool {
+        self.owner.is_none()
+    }
+
     pub fn local(&self, name: &str) -> Option<Slot> {
         self.locals.get(name)?.last().copied()
     }

@@ -1,6 +1,7 @@
 //! Expressions other than calls.
 
 use super::code::{Code, FAULTY};
+use super::unknown::REPORT_FIELDS;
 use crate::diagnostic::{Fault, Span, nearest};
 use crate::ir::{Binary, Builtin, Comparison, Expr, ExprKind, Kind, Meaning, Name};
 use crate::syntax::tree::{self, Bracket, ExprKind as Written, Operator, Word};
@@ -238,8 +239,10 @@ impl Code<'_, '_> {
                 Kind::Choice(texts) => Some((format!("`{}`", self.quote(expr.span)), texts.clone())),
                 _ => None,
             },
-            // A definition may outlive the `let`.
-            ExprKind::Global(global) if self.owner.is_none() => {
+            ExprKind::Field { name, .. } if self.is_run_at_once() && !REPORT_FIELDS.contains(&&**name) => {
+                Some((format!("`{name}`"), self.names.fields.get(name)?.clone()?))
+            }
+            ExprKind::Global(global) if self.is_run_at_once() => {
                 Some((format!("`{}`", self.quote(expr.span)), self.names.texts.get(global)?.clone()))
             }
             ExprKind::Call { callee, .. } => {

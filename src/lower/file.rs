@@ -68,10 +68,7 @@ impl<'a> Lowering<'a> {
                 self.declare(statement, prefix, names)
             })
             .collect();
-        let signatures = self.program.games.iter().flat_map(|game| game.rules.iter().chain([&game.position]));
-        names
-            .fields
-            .extend(signatures.flat_map(|list| &list.parameters).map(|parameter| parameter.name.clone()));
+        names.learn_fields(self.program);
         faults.extend(unknown::syntax_faults(&mut tree, names, self.program, self.sources));
         let mut statements = vec![];
         for ((statement, used), meaning) in tree.statements.iter().zip(used).zip(declared) {

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::add_global;
 use crate::diagnostic::Span;
-use crate::ir::{GlobalId, Meaning, Name, Program};
+use crate::ir::{GlobalId, Kind, Meaning, Name, Program};
 
 #[derive(Clone, Default)]
 pub(super) struct Names {
@@ -72,8 +72,8 @@ pub(super) struct Namespace<'a> {
     pub explained: Vec<Span>,
     /// How often a habit has been looked for.
     pub offers: usize,
-    /// The parameters of every game.
-    pub fields: FxHashSet<Name>,
+    /// The parameters of every game, with their words if they are a choice in each.
+    pub fields: FxHashMap<Name, Option<Vec<Name>>>,
     pub is_used_file: bool,
 }
 
@@ -95,6 +95,20 @@ impl<'a> Namespace<'a> {
             offers,
             fields,
             is_used_file,
+        }
+    }
+
+    pub fn learn_fields(&mut self, program: &Program) {
+        let lists = program.games.iter().flat_map(|game| game.rules.iter().chain([&game.position]));
+        for parameter in lists.flat_map(|list| &list.parameters) {
+            match (self.fields.entry(parameter.name.clone()).or_insert(Some(vec![])), &parameter.kind) {
+                (Some(all), Kind::Choice(words)) => all.extend_from_slice(words),
+                (all, _) => *all = None,
+            }
+        }
+        for words in self.fields.values_mut().flatten() {
+            words.sort();
+            words.dedup();
         }
     }
 

@@ -10,7 +10,7 @@ use crate::syntax::tree::{self, Tree, Word};
 /// No more faults than this are shown, and finding an offer for each takes time.
 const MAX_OFFERS: usize = 40;
 
-const REPORT_FIELDS: [&str; 14] = [
+pub(super) const REPORT_FIELDS: [&str; 14] = [
     "rows",
     "differences",
     "same",
@@ -59,7 +59,7 @@ fn glossary<'a>(
         // The library's constants are rulesets, such as `kayles`.
         glossary.add(name, meaning.is_some_and(is_callable) || names.users(name).is_none());
     }
-    glossary.fields = names.fields.iter().map(|field| &**field).chain(REPORT_FIELDS).collect();
+    glossary.fields = names.fields.keys().map(|field| &**field).chain(REPORT_FIELDS).collect();
     glossary
 }
 
@@ -78,7 +78,10 @@ impl Code<'_, '_> {
         }
         let words = ["true", "false", "inf", "self"];
         let after = self.sources.text(span.source)[span.end as usize..].chars().next();
-        let near = || nearest(name, self.locals().chain(self.names.visible()).chain(words));
+        // Any two letters are near some built-in's name.
+        let globals =
+            self.names.visible().filter(|other| name.len() > 2 || self.names.users(other).is_some());
+        let near = || nearest(name, self.locals().chain(globals).chain(words));
         let hint = match self.as_bare_word(name).or_else(|| Some(format!("did you mean `{}`?", near()?))) {
             Some(hint) => hint,
             None if after == Some('(') => {
@@ -175,12 +178,12 @@ impl Code<'_, '_> {
     /// Refuses `xs.length` and `g.Options()`. In a definition, a plain field may belong to a later game.
     pub fn check_method(&mut self, name: &Word) {
         let is_called = self.sources.text(name.span.source)[name.span.end as usize..].starts_with('(');
-        let is_field = self.owner.is_some() && !name.text.starts_with(char::is_uppercase)
+        let is_field = !self.is_run_at_once() && !name.text.starts_with(char::is_uppercase)
             || REPORT_FIELDS.contains(&&*name.text);
-        if self.names.fields.contains(&name.text) || is_field && !is_called || self.is_habit(name.span) {
+        if self.names.fields.contains_key(&name.text) || is_field && !is_called || self.is_habit(name.span) {
             return;
         }
-        if is_called && self.owner.is_none() {
+        if is_called && self.is_run_at_once() {
             let fault =
                 Fault::new("there are no methods: a function stands before its arguments").at(name.span);
             self.faults.push(fault.label("no game has this parameter").hint("write `f(x, y)` for `x.f(y)`"));

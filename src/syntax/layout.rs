@@ -165,6 +165,12 @@ impl<'a> Layout<'a> {
 
     /// Follows what the token opens or closes.
     fn track(&self, token: Token<'a>, after_operand: bool, open: &mut Open<'a>) -> Option<Fault> {
+        if token.text.starts_with(char::is_control) {
+            let fault = Fault::new("a control character stands outside any text").at(self.span(token));
+            return Some(
+                fault.label("here").hint("remove it; text copied from a terminal may hold colour codes"),
+            );
+        }
         if token.opens() || token.text == "if" && !after_operand {
             open.brackets += usize::from(token.opens());
             open.stack.push(token);
