@@ -102,10 +102,7 @@ impl<H: Host> Machine<H> {
                 .note(format!("the left is  {shown_left}"))
                 .note(format!("the right is {shown_right}"))
         } else {
-            fault
-                .at(first)
-                .label(format!("the left is {shown_left}"))
-                .also(second, format!("the right is {shown_right}"))
+            fault.at(first.to(second)).label(format!("the left is {shown_left}, the right is {shown_right}"))
         };
         let (Some(lengths), true) =
             (self.heap.len(left).zip(self.heap.len(right)), is_long && left.sort() == right.sort())

@@ -1,4 +1,9 @@
 //! The integration tests, one module a topic.
 
+mod command;
+mod common;
+mod conformance;
 mod diagnostics;
+mod docs;
+mod layers;
 mod mllego;

@@ -1,0 +1,190 @@
+//! The command line.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Read};
+use std::process::{Child, Command, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::common::{KALMAR, Ran, kalmar, kalmar_in};
+
+const ENDLESS: &str = "first(n for n in 1..inf if n < 0)";
+
+/// Runs in a new folder that holds these files.
+fn among(files: &[(&str, &[u8])], arguments: &[&str], input: &[u8]) -> Ran {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, contents) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+    kalmar_in(folder.path(), arguments, input)
+}
+
+fn start(arguments: &[&str]) -> Child {
+    let mut command = Command::new(KALMAR);
+    command
+        .args(arguments)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap()
+}
+
+/// The exit status and the errors, with standard input left open.
+fn end(mut child: Child) -> (Option<i32>, String) {
+    let mut errors = String::new();
+    child.stderr.take().unwrap().read_to_string(&mut errors).unwrap();
+    (child.wait().unwrap().code(), errors)
+}
+
+#[track_caller]
+fn assert_stops(ran: Ran, status: i32, words: &str) {
+    assert!(ran.status == status && ran.out.is_empty() && ran.err.contains(words), "{ran:#?}");
+}
+
+#[test]
+fn files_run_first_and_all_share_one_scope() {
+    let files: [(_, &[u8]); _] = [("a.kal", b"let a = 1; a"), ("b.kal", b"let b = a + 1; b")];
+    let ran = among(&files, &["-e", "-b", "a.kal", "b.kal", "-e", "b + 1", "-i"], b"b + 2");
+    assert_eq!(ran, Ran { status: 0, out: "1\n2\n-2\n3\n4\n".into(), err: String::new() });
+}
+
+#[test]
+fn piped_input_is_a_script_unless_there_is_another() {
+    assert_eq!(among(&[], &[], b"f(3)\nfn f(n) =\n  n * n").out, "9\n");
+    assert_eq!(among(&[], &["-e", "1"], b"2").out, "1\n");
+    assert_eq!(among(&[], &["-", "-e", "1"], b"2").out, "2\n1\n");
+    assert_stops(among(&[], &[], b"1\n(2 +"), 2, "standard input:2");
+}
+
+#[test]
+fn files_and_pipes_are_read_as_people_save_them() {
+    let text = "print(“é”)\r\n";
+    let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [format!("\u{feff}{text}").into_bytes(), utf16, b"print(\x93\xe9\x94)\r".to_vec()] {
+        assert_eq!(among(&[("mes jeux/é.kal", &bytes)], &["mes jeux/é.kal"], b"").out, "é\n");
+        assert_eq!(among(&[], &[], &bytes).out, "é\n");
+    }
+    assert_stops(among(&[], &[], b"\x7fELF\0\0"), 2, "not a text file");
+}
+
+#[test]
+fn a_use_starts_from_the_using_file() {
+    let files: [(_, &[u8]); _] = [
+        ("in/a.kal", b"use \"../b.kal\"; b"),
+        ("b.kal", b"let b = 7"),
+        ("self.kal", b"use \"in/../self.kal\""),
+    ];
+    assert_eq!(among(&files, &["in/a.kal"], b"").out, "7\n");
+    assert_stops(among(&files, &["self.kal"], b""), 2, "uses itself");
+}
+
+#[test]
+fn a_missing_file_stops_all_before_any_runs() {
+    assert_stops(among(&[("a.kal", b"1")], &["a.kal", "a"], b""), 2, "did you mean a.kal?");
+    assert_stops(kalmar(&["nim(3)"]), 2, "kalmar -e 'nim(3)'");
+}
+
+#[test]
+fn a_failed_check_goes_on_and_an_error_does_not() {
+    let ran = kalmar(&["-e", "check 1 == 2; 3", "-e", "check true; 4"]);
+    assert_eq!((ran.status, &*ran.out), (1, "3\n4\n"));
+    assert!(ran.err.ends_with("ok: check true\n") && !ran.err.contains('\x1b'), "{ran:#?}");
+    let ran = kalmar(&["-e", "check 1 == 2; 3; 1 // 0; 4", "-e", "5"]);
+    assert_eq!((ran.status, &*ran.out), (2, "3\n"));
+}
+
+#[test]
+fn set_replaces_a_let() {
+    let source = "let a = 1 // 0; let (b, c) = (2, 3); (a, b, c)";
+    assert_eq!(
+        kalmar(&["-e", "1", "-e", source, "--set", "a=1 == 1", "--set=c = b * 5"]).out,
+        "1\n[true, 2, 10]\n"
+    );
+    assert_stops(kalmar(&["-e", "1; let size = 1", "--set", "Size=2"]), 2, "did you mean `--set size=");
+    assert_stops(kalmar(&["-e", "1; let size = 1", "--set", "size=2 +"]), 2, "--set size:1");
+    assert_stops(kalmar(&["-e", "let size = (", "--set", "size=2"]), 2, "-e:1");
+}
+
+#[test]
+fn wrong_options_are_refused() {
+    let options =
+        "--set=N --set==1 --set=N= --threads=0 --timeout=-1 --timeout=nan --max-memory=12 --format=xml";
+    for option in options.split(' ') {
+        assert_stops(kalmar(&[option, "-e", "let N = 1; N"]), 2, "invalid value");
+    }
+    assert_stops(kalmar(&["-e", "1", "completions", "bash"]), 2, "do not go with a command");
+}
+
+#[test]
+fn json_has_one_value_a_line() {
+    let ran = kalmar(&["--format", "json", "-e", "[1, {inf}, \"P\"]; check true; nim(2); print(1, true)"]);
+    let values: Vec<Value> = ran.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let position = json!({"position": "nim(2)", "outcome": "N", "grundy": 2, "ks": 1, "best": "nim(0)"});
+    assert_eq!(values, [json!([1, ["inf"], "P"]), position, json!([1, true])]);
+}
+
+#[test]
+fn csv_has_a_header_and_rows() {
+    let ran = kalmar(&["--format", "csv", "-e", "table(n * n for n in 1..2)"]);
+    assert_eq!(ran.out.lines().collect::<Vec<_>>(), ["n,n * n", "1,1", "2,4"]);
+}
+
+#[test]
+fn limits_exit_with_3() {
+    assert_stops(kalmar(&["--timeout", "0.2", "-e", ENDLESS]), 3, "time limit of 0.2 s");
+    assert_stops(kalmar(&["--max-memory", "64M", "-e", "[0] * 10 ** 8"]), 3, "memory limit of 64 MiB");
+    assert_stops(kalmar(&["-e", "[0] * 10 ** 12"]), 3, "memory limit");
+}
+
+#[test]
+fn the_timeout_holds_while_input_is_awaited() {
+    let (status, errors) = end(start(&["--timeout", "0.1"]));
+    assert!(status == Some(3) && errors.contains("time limit"), "{errors}");
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let mut child = start(&["-e", "print(n for n in 1..10 ** 12)"]);
+    assert_eq!(BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap(), "1");
+    assert_eq!(end(child), (Some(0), String::new()));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_an_error() {
+    let full = fs::File::options().write(true).open("/dev/full").unwrap();
+    let (status, errors) =
+        end(Command::new(KALMAR).args(["-e", "1"]).stdout(full).stderr(Stdio::piped()).spawn().unwrap());
+    assert!(status == Some(2) && errors.contains("cannot write the output"), "{errors}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_default_memory_limit_is_half_of_what_the_process_may_have() {
+    let script = "ulimit -v 1048576; exec \"$0\" -e '[0] * 10 ** 9'";
+    let ran = crate::common::finish(Command::new("sh").args(["-c", script, KALMAR]), b"");
+    assert_stops(ran, 3, "memory limit of 512 MiB");
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_exits_with_130() {
+    let mut child = start(&["-e", "1", "-e", ENDLESS]);
+    child.stdout.as_mut().unwrap().read_exact(&mut [0; 2]).unwrap();
+    assert!(
+        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success()
+    );
+    let (status, errors) = end(child);
+    assert!(status == Some(130) && errors.contains("interrupted"), "{errors}");
+}
+
+#[test]
+fn help_has_examples_and_shells_have_completions() {
+    assert!(kalmar(&["--help"]).out.contains("kalmar -e 'lego(s, h<=2) v nim(3)'"));
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        assert!(kalmar(&["completions", shell]).out.contains("max-memory"), "{shell}");
+    }
+}

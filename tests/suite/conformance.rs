@@ -1,0 +1,55 @@
+//! The files of `tests/conformance` and `examples`, which check themselves.
+
+use std::path::Path;
+
+use regex_lite::RegexBuilder;
+
+use crate::common::{ROOT, assert_none, files_under, has_extension, kalmar, kalmar_in};
+
+/// Runs in an empty folder, where the file may save what it likes.
+fn complaint(path: &Path, options: &[&str]) -> Option<String> {
+    let folder = tempfile::tempdir().unwrap();
+    let ran = kalmar_in(folder.path(), &[options, &[path.to_str().unwrap(), "--timeout=300"]].concat(), b"");
+    let errors: Vec<_> = ran.err.lines().filter(|line| !line.starts_with("ok: ")).collect();
+    (ran.status != 0).then(|| format!("{} exits with {}:\n{}", path.display(), ran.status, errors.join("\n")))
+}
+
+#[test]
+fn every_conformance_file_passes() {
+    let files = files_under("tests/conformance");
+    assert_none(
+        files.iter().filter(|path| has_extension(path, "kal")).filter_map(|path| complaint(path, &[])),
+    );
+}
+
+#[test]
+fn the_compounds_pass_by_the_definitions_alone() {
+    assert_none(complaint(&Path::new(ROOT).join("tests/conformance/compounds.kal"), &["--engine=plain"]));
+}
+
+#[test]
+fn every_error_has_its_status_and_names_its_cause() {
+    assert_none(include_str!("../conformance/errors.tsv").lines().skip(1).filter_map(|row| {
+        let [source, status, pattern, _] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
+        let ran = kalmar(&["--timeout", "5", "--max-memory", "1G", "-e", &source.replace("\\n", "\n")]);
+        let pattern = RegexBuilder::new(pattern).case_insensitive(true).build().unwrap();
+        // The quoted source does not count as naming the cause.
+        let is_source = |line: &&str| line.trim_start().starts_with(char::is_numeric) && line.contains('│');
+        let words = ran.err.lines().filter(|line| !is_source(line)).collect::<Vec<_>>().join("\n");
+        let is_right = ran.status.to_string() == status && pattern.is_match(&words);
+        (!is_right).then(|| format!("{row}\nexits with {}:\n{}", ran.status, ran.err))
+    }));
+}
+
+#[test]
+fn every_example_runs() {
+    assert_none(files_under("examples").iter().filter_map(|path| {
+        if has_extension(path, "kal") {
+            complaint(path, &[])
+        } else if path.parent()?.ends_with("mllego") {
+            complaint(path, &["mllego", "solve", "--file"])
+        } else {
+            None
+        }
+    }));
+}
