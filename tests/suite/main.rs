@@ -7,3 +7,4 @@ mod diagnostics;
 mod docs;
 mod layers;
 mod mllego;
+mod reports;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::axis::Axis;
 use super::{Level, Plot};
-use crate::render::colour::{BLUE, Colour, INK, KINDS, ORANGE, PALE, WHITE};
+use crate::render::colour::{BLUE, Colour, KINDS, ORANGE, PALE};
 use crate::render::words::clipped;
 
 /// With more different numbers than this, the legend is a bar.
@@ -144,9 +144,10 @@ fn amount(share: f64) -> Shade {
     Shade { colour: Colour::amount((share * SHADES).round() / SHADES), glyph, number: None }
 }
 
-/// None is the background, and the least that is more stands out from it.
+/// None is the background, and the least that is more stands out from it, on a dark screen too.
 fn presence(share: f64) -> Shade {
-    let blue = WHITE.mixed(BLUE, 0.6).mixed(BLUE.mixed(INK, 0.5), (share * SHADES).round() / SHADES);
+    let blue =
+        Colour([0x5f, 0xaf, 0xff]).mixed(Colour([0x00, 0x5f, 0xd7]), (share * SHADES).round() / SHADES);
     Shade { colour: if share > 0.0 { blue } else { PALE }, ..amount(share) }
 }
 

@@ -1,0 +1,181 @@
+//! `plot`, `draw`, `period`, `guess` and `save`.
+
+use std::fs;
+
+use kalmar::{Format, Session};
+use serde_json::{Value, json};
+
+use crate::common::{Transcript, assert_none, kalmar_in, shown};
+
+const GAMES: &str = "
+game lasker(n) { move self(k) for k in 0..<n; move self(a) + self(n - a) for a in 1..<n }
+game half(n) { move self(n - k) for k in 1..n // 2 }
+game ruler(n) { move sum(self(k) for k in i..<n) for i in 1..n }
+";
+
+fn json_of(source: &str) -> Value {
+    let text = Transcript::new(Session::builder().format(Format::Json)).run(source).results;
+    serde_json::from_str(&text).unwrap_or_else(|_| panic!("{text}"))
+}
+
+#[track_caller]
+fn passes(source: &str) {
+    let shown = Transcript::new(Session::builder()).run(&format!("{GAMES}{source}"));
+    assert!(!shown.has_failed, "{}", shown.all);
+}
+
+#[test]
+fn a_guess_runs_and_holds_past_its_data() {
+    let cases = [
+        ("good(lego(s)(a, b))", "a, b", "a in 1..64, b in 1..64", "a in 1..140, b in 1..70"),
+        ("good(lego(m)(a, b))", "a, b", "a in 1..45, b in 1..45", "a in 1..90, b in 1..9"),
+        ("good(grundys(n) as selective)", "n", "n in 1..60", "n in 1..600"),
+        ("good(wythoff(a, b))", "a, b", "a in 0..40, b in 0..40", "a in 0..150, b in 0..150"),
+        ("outcome(wythoff(a, b))", "a, b", "a in 0..40, b in a..40", "a in 0..150, b in a..150"),
+        ("not good(euclid(a, b))", "a, b", "a in 1..50, b in 1..50", "a in 1..150, b in 1..150"),
+        ("grundy(lasker(n))", "n", "n in 0..40", "n in 0..500"),
+        ("grundy(ruler(n))", "n", "n in 1..40", "n in 1..130"),
+        ("grundy(half(n))", "n", "n in 0..60", "n in 0..1000"),
+        ("if min % 3 == 0 then inf else 1", "min", "min in -20..20", "min in -99..99"),
+    ];
+    assert_none(cases.into_iter().filter_map(|(value, variables, near, far)| {
+        let mut transcript = Transcript::new(Session::builder());
+        let source = transcript.run(&format!("{GAMES}print(guess({value} for {near}).source)")).results;
+        let checked = transcript.run(&format!("{source}\ncheck guessed({variables}) == ({value}) for {far}"));
+        checked.has_failed.then(|| format!("{value}:\n{source}\n{}", checked.all))
+    }));
+}
+
+#[test]
+fn no_pattern_gives_no_guess() {
+    passes(
+        "check not guess(grundy(grundys(n)) for n in 0..last).found for last in [20, 100, 600]
+         check not guess(outcome(grundys(n)) for n in 0..last).found for last in [20, 100, 600]
+         check not guess([n] for n in 0..40).found",
+    );
+    assert_eq!(json_of("guess(n for n in 0..1)")["source"], Value::Null);
+}
+
+#[test]
+fn a_period_has_its_block_exceptions_and_saltus() {
+    let lasker = json_of(&format!("{GAMES}period(lasker, limit = 60)"));
+    let expected = json!({
+        "found": true, "proved": false, "period": 4, "preperiod": 1, "saltus": 4,
+        "theorem": null, "computed": [0, 60], "block": [1, 2, 4, 3], "exceptions": [[0, 0]],
+    });
+    assert_eq!(lasker, expected);
+    assert_eq!(json_of("period(grundys, limit = 200)")["period"], Value::Null);
+}
+
+#[test]
+fn a_period_of_an_expression_counts_from_its_variable() {
+    let found = json_of("period(if n == 12 then inf else n % 2 for n in 10..40)");
+    assert_eq!((&found["preperiod"], &found["exceptions"]), (&json!(13), &json!([[12, "inf"]])));
+    // Texts have an order, but no saltus.
+    passes("check not period(text(n) for n in 10..40).found");
+}
+
+#[test]
+fn a_pattern_that_breaks_late_is_never_proved() {
+    passes(
+        "game factorials(n) { move self(n - product(1..k)) for k in 1..20 }
+         let early = period(factorials, limit = 5000)
+         check early.found and early.period == 25 and not early.proved
+         game late(n) { move self(n - 1); move self(n - 2) if n > 50000 }
+         check period(late, limit = 1000).period == 2 and not period(late, limit = 1000).proved",
+    );
+    assert!(shown("period(nim, limit = 20)").contains("conjecture"));
+}
+
+#[test]
+fn a_drawing_has_every_move_and_value() {
+    let drawn = json_of("game g(n) { move self(1 - n); move self(n - 2) if n == 2 }; draw(g(2), misere)");
+    let node = |position, options| json!({"position": position, "outcome": "D", "grundy": null, "ks": "inf", "options": options, "left_out": 0});
+    assert_eq!(
+        drawn,
+        json!({"positions": [node("g(2)", [1]), node("g(0)", [2]), node("g(1)", [1])], "cut": false})
+    );
+    assert_eq!(json_of("draw(nim(1), misere)")["positions"][0]["outcome"], "P");
+}
+
+#[test]
+fn a_cut_drawing_keeps_a_winning_move_and_counts_the_rest() {
+    let drawn = json_of("draw(nim(200) + nim(150))");
+    let (positions, start) = (drawn["positions"].as_array().unwrap(), &drawn["positions"][0]);
+    let moves = |position: &Value| position["options"].as_array().unwrap().len();
+    assert!(positions.len() <= 60 && positions.iter().map(moves).sum::<usize>() <= 250);
+    assert_eq!((&drawn["cut"], &start["left_out"]), (&json!(true), &json!(350 - moves(start))));
+    assert_eq!(positions[1]["position"], "nim(150) + nim(150)");
+}
+
+#[test]
+fn every_format_is_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let (table, plot) = ("table(n * n for n in 1..2)", "plot(good(nim(n)) for n in 0..1)");
+    let files: [(&str, &str, &[u8]); 13] = [
+        ("t.csv", "table(x for x in [\"=1\"])", b"x,x\n'=1,'=1\n"),
+        ("t.tsv", table, b"n\tn * n\n1\t1\n2\t4\n"),
+        ("t.md", table, b"| n | n \\* n |\n| ---: | ---: |\n| 1 | 1 |\n"),
+        ("t.tex", table, b"\\begin{tabular}{rr}\n"),
+        ("t.txt", table, b"1 1\n2 4\n"),
+        ("p.JSON", plot, b"{\"rows\":[[0,true],[1,false]],"),
+        ("p.csv", plot, b"n,good(nim(n))\n0,true\n1,false\n"),
+        ("p.svg", plot, b"<svg "),
+        ("p.png", plot, b"\x89PNG"),
+        ("d.svg", "draw(nim(2))", b"<svg "),
+        ("d.dot", "draw(nim(2))", b"digraph "),
+        ("b.txt", "period(kayles, limit = 4)", b"0 0\n1 1\n2 2\n3 3\n4 1\n"),
+        (
+            "b.csv",
+            "period(n % 3 for n in 0..20)",
+            b"found,proved,period,preperiod,saltus\ntrue,false,3,0,0\n",
+        ),
+    ];
+    let source = files.map(|(name, report, _)| format!("save(\"{name}\", {report})")).join("\n");
+    let ran = kalmar_in(folder.path(), &["-e", &source], b"");
+    assert_eq!((ran.status, &*ran.out), (0, ""), "{}", ran.err);
+    for (name, _, start) in files {
+        assert!(fs::read(folder.path().join(name)).unwrap().starts_with(start), "{name}");
+    }
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), files.len());
+}
+
+#[test]
+fn a_failed_save_leaves_the_old_file() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("b.txt"), "old").unwrap();
+    for (name, cause) in [("b.txt", "counts up by one"), ("no/b.csv", "the folder \"no\" does not exist")] {
+        let source = format!("save(\"{name}\", table(n for n in 0..9 by 3))");
+        let ran = kalmar_in(folder.path(), &["-e", &source], b"");
+        assert!(ran.status == 2 && ran.err.contains(cause), "{}", ran.err);
+    }
+    assert_eq!(fs::read_to_string(folder.path().join("b.txt")).unwrap(), "old");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[test]
+fn bad_use_says_what_to_write() {
+    let cases = [
+        ("plot(a for a in 1..2, b in 1..2, c in 1..2)", "`with c = 1`"),
+        ("plot(n for n in 5..1)", "empty range"),
+        ("guess(n for n in 5..1)", "empty range"),
+        ("plot(nim(n) for n in 0..5)", "`grundy(nim(n))`"),
+        ("plot(len(x) for x in [\"a\"])", "with x = xs[i]"),
+        ("plot([n] for n in 0..20)", "plot a number"),
+        ("period(kayles(3))", "`period(kayles)`"),
+        ("period(wythoff)", "let one number run"),
+        ("period(nim, limit = -1)", "`limit = 10_000`"),
+        ("period(n for n in 0..20 by 2)", "put the step in the expression"),
+        ("period(grundys, limit = 50).period", "`found` first"),
+        ("game g(n) where n > 0 { move self(n - 1) }; period(g)", "for n in 1..500"),
+        ("draw(nim)", "`nim(n)`"),
+        ("save(\"a.xlsx\", table(n for n in 0..3))", ".csv .tsv .md .tex .txt .json"),
+        ("save(\"a.png\", draw(nim(2)))", ".svg .dot"),
+        ("save(\"a.svg\", nim(2))", "`draw(nim(2))`"),
+        ("save(draw(nim(2)), \"a.svg\")", "name first"),
+    ];
+    assert_none(cases.into_iter().filter_map(|(source, hint)| {
+        let shown = Transcript::new(Session::builder()).run(source);
+        (!shown.has_failed || !shown.all.contains(hint)).then(|| format!("{source}:\n{}", shown.all))
+    }));
+}
