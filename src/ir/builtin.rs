@@ -24,7 +24,7 @@ pub enum Takes {
 macro_rules! builtins {
     ($($topic:literal { $($builtin:ident $takes:expr, $usage:literal, $help:literal;)* })*) => {
         /// As wide as a number, so that every kind of value has a payload of the same shape.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         #[repr(u64)]
         pub enum Builtin { $($($builtin,)*)* }
 

@@ -109,7 +109,7 @@ pub enum Pattern {
     List(Vec<Pattern>, Span),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Binary {
     Select,
     Conjoin,

@@ -10,12 +10,15 @@ mod dense;
 mod laws;
 mod measure;
 mod options;
+mod plan;
 mod questions;
 mod search;
+mod shape;
 mod summary;
 
 use rustc_hash::FxHashSet;
 
+pub use self::dense::Proof;
 use self::measure::Table;
 pub use self::measure::{BAD, GOOD, Measure};
 pub use self::questions::{letter, number};

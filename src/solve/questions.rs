@@ -76,7 +76,7 @@ impl Host for Tables {
         ruleset: RulesetId,
         arguments: &[i64],
     ) -> Result<Option<Value>> {
-        let Some(measure) = question.measure().filter(|_| solver.host.engine == Engine::Auto) else {
+        let Some(measure) = question.measure() else {
             return Ok(None);
         };
         solver
@@ -159,6 +159,9 @@ impl Solver {
 
     /// As many good options as are wanted, and as there are.
     pub fn good_options(&mut self, position: Value, play: Play, wanted: usize) -> Result<Vec<Value>> {
+        if self.host.engine == Engine::Auto && self.value(position, Measure::Outcome(play))? != BAD {
+            return Ok(vec![]);
+        }
         let mut found = IndexSet::with_hasher(FxBuildHasher);
         let pieces = match position {
             Value::Compound(pieces) if pieces.kind() == Compound::Disjunctive => self.heap.pieces(position),

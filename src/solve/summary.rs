@@ -63,7 +63,8 @@ impl Solver {
         };
         let is_best = best != Figure::LeftOut;
         if !is_best && outcome == Figure::Known(BAD) {
-            best = self.within_budget(|solver| Ok(solver.good_options(position, play, 1)?.pop()))?;
+            let found = self.within_budget(|solver| Ok(solver.good_options(position, play, 1)?.pop()))?;
+            best = found.known().map_or(Figure::LeftOut, Figure::Known);
         }
         let cycle = match outcome {
             Figure::Known(ENDLESS) => {

@@ -1,0 +1,351 @@
+//! Solves the positions of a batch one after another, from the places that the columns have given.
+
+use multiversion::multiversion;
+
+use super::columns::Columns;
+use super::kernel::ray::{self, Rays, Read};
+use super::kernel::sparse::Sparse;
+use super::kernel::split::Pairs;
+use super::kernel::{NO_OPTION, Ranking, Reading, Seen};
+use super::lanes::Lanes;
+use super::table::{Cell, SOLVED, VOID};
+use crate::solve::Measure;
+use crate::solve::shape::Method;
+use crate::theory::laws::Law;
+use crate::theory::{Compound, Play};
+
+/// A split with fewer pairs is simply marked.
+const FEW_PAIRS: usize = 64;
+/// So many pairs are marked before the values that are still missing are sought one by one.
+const FIRST_PAIRS: usize = 256;
+/// Seeking one value in a pair costs about this much less than marking the pair.
+const SEEKING_GAIN: usize = 12;
+
+/// What carries over from one position to the next.
+#[derive(Default)]
+pub struct Kernels {
+    /// For each line.
+    pub rays: Vec<Rays>,
+    pub sparse: Sparse,
+}
+
+/// Space to work in, for one thread.
+#[derive(Default)]
+pub struct Bench {
+    seen: Seen,
+    sets: Vec<(usize, ray::Set)>,
+    pairs: Vec<Pairs>,
+    /// About how many cells have been read.
+    pub effort: usize,
+}
+
+pub struct Batch<'a> {
+    pub measure: Measure,
+    /// A power of two above every Grundy value in the table.
+    pub ceiling: u32,
+    /// In a table of one row that has only values: the place of its first cell, and of the batch's.
+    pub heaps: Option<(usize, usize)>,
+    is_position: &'a [i32],
+    lines: Vec<Line<'a>>,
+}
+
+struct Line<'a> {
+    method: Method,
+    kind: Compound,
+    law: Law,
+    starts: Vec<&'a [u32]>,
+    pieces: Vec<[&'a [i32]; 2]>,
+    counts: &'a [i32],
+}
+
+impl<'a> Batch<'a> {
+    pub fn new(
+        columns: &Columns,
+        kinds: &[Option<Compound>],
+        lanes: &'a Lanes,
+        measure: Measure,
+        ceiling: u32,
+    ) -> Self {
+        let register = |register: usize| &lanes.registers[register][..];
+        let lines = columns.lines.iter().zip(kinds).map(|(outputs, kind)| {
+            let kind = kind.unwrap_or(Compound::Disjunctive);
+            Line {
+                method: outputs.method,
+                kind,
+                law: measure.law(kind).unwrap_or(u64::max),
+                starts: outputs.path.iter().map(|&level| &lanes.starts[level][..]).collect(),
+                pieces: outputs.pieces.iter().map(|piece| piece.map(register)).collect(),
+                counts: register(outputs.count),
+            }
+        });
+        Self {
+            measure,
+            ceiling,
+            heaps: None,
+            is_position: register(columns.is_position),
+            lines: lines.collect(),
+        }
+    }
+
+    /// The code for the cell of a position. `None` if that needs a closer look.
+    #[inline(always)]
+    fn solve<C: Cell>(
+        &self,
+        index: usize,
+        cells: &[C],
+        kernels: &mut Kernels,
+        bench: &mut Bench,
+    ) -> Option<u32> {
+        match self.is_position[index] {
+            1 => {}
+            0 => return Some(VOID),
+            _ => return None,
+        }
+        let Bench { seen, sets, pairs, effort } = bench;
+        let mut reading =
+            Reading { seen, ranking: Ranking::of(self.measure), best: NO_OPTION, has_move: false };
+        if reading.ranking.is_none() {
+            reading.seen.clear(self.ceiling);
+        }
+        sets.clear();
+        pairs.clear();
+        for (number, line) in self.lines.iter().enumerate() {
+            let lanes = line.starts.iter().fold(index..index + 1, |lanes, starts| {
+                starts[lanes.start] as usize..starts[lanes.end] as usize
+            });
+            if !line.method.is_run() {
+                line.gather(lanes, cells, &mut reading)?;
+                continue;
+            }
+            for lane in lanes {
+                let count = usize::try_from(line.counts[lane]).ok()?;
+                let [first, stride] = line.pieces[0].map(|register| register[lane] as usize);
+                match line.method {
+                    _ if count == 0 => {}
+                    Method::Ray if let Some(rays) = kernels.rays.get_mut(number) => {
+                        match rays.read(cells, [first, stride, count], self.ceiling, &mut reading) {
+                            Read::Done(set) => sets.push((number, set)),
+                            Read::Declined => line.scan(lane, count, cells, &mut reading, effort)?,
+                            Read::NotReady => return None,
+                        }
+                    }
+                    Method::Split(_)
+                        if self.split(line, lane, count, cells, &mut reading, pairs).is_some() =>
+                    {
+                        *effort += count / 16
+                    }
+                    _ => line.scan(lane, count, cells, &mut reading, effort)?,
+                }
+            }
+        }
+        let value = match (reading.ranking, self.measure) {
+            (_, Measure::Grundy(Play::Misere) | Measure::Outcome(Play::Misere)) if !reading.has_move => 1,
+            (_, _) if !reading.has_move => 0,
+            (Some(ranking), Measure::Outcome(_)) => 1 - ranking.value(reading.best as u32),
+            (Some(ranking), _) => 1 + ranking.value(reading.best as u32),
+            (None, _) => self.mex(index, cells, kernels, bench),
+        };
+        (value < C::LIMIT).then_some(!value)
+    }
+
+    /// Ranks the pairs of a split, or sets them aside for [`Self::mex`]. `None` leaves them to a scan.
+    #[inline(always)]
+    fn split<C: Cell>(
+        &self,
+        line: &Line,
+        lane: usize,
+        count: usize,
+        cells: &[C],
+        reading: &mut Reading,
+        all: &mut Vec<Pairs>,
+    ) -> Option<()> {
+        let (mut rising, mut falling, mut fixed) = (0, 0, None);
+        for [places, strides] in &line.pieces {
+            let place = places[lane] as usize;
+            match strides[lane] {
+                1 => rising = place,
+                -1 => falling = place,
+                _ => {
+                    let value = Some(cells[place]).filter(|&cell| cell.into() >= SOLVED)?.value();
+                    fixed =
+                        Some(fixed.map_or(value, |fixed: u32| (line.law)(fixed.into(), value.into()) as u32))
+                            .filter(|&fixed| fixed < C::LIMIT);
+                    fixed?;
+                }
+            }
+        }
+        let pairs = Pairs::new(rising, falling, count, fixed);
+        // Two cases of one line often give the same pairs.
+        if all.iter().rev().take(4).any(|&earlier| earlier == pairs) {
+            return Some(());
+        }
+        if let Some(ranking) = reading.ranking {
+            let key = match (self.measure, line.kind) {
+                (Measure::Outcome(_), _) | (Measure::Suspense(_), Compound::Continued) => {
+                    pairs.best(cells, ranking, u32::max)
+                }
+                (Measure::Ks(_), Compound::Conjunctive) => pairs.best(cells, ranking, u32::min),
+                (Measure::Ks(_), Compound::Selective) => {
+                    pairs.best(cells, ranking, |a, b| a.wrapping_add(b).wrapping_sub(a & b & 1))
+                }
+                _ => None,
+            };
+            reading.best = reading.best.min(key?.into());
+        } else if !self.heaps.map_or_else(|| pairs.is_ready(cells), |_| cells[pairs.high].into() >= SOLVED) {
+            return None;
+        }
+        reading.has_move = true;
+        all.push(pairs);
+        Some(())
+    }
+
+    #[inline(always)]
+    fn mex<C: Cell>(
+        &self,
+        index: usize,
+        cells: &[C],
+        Kernels { rays, sparse }: &mut Kernels,
+        bench: &mut Bench,
+    ) -> u32 {
+        let Bench { seen, sets, pairs, effort } = bench;
+        let next_missing = |seen: &Seen, mut from: u32| loop {
+            from = if sets.is_empty() { from } else { ray::least_missing(rays, sets, from, self.ceiling) };
+            let start = from;
+            while seen.contains(from) {
+                from += 1;
+            }
+            if from == start || sets.is_empty() {
+                break from;
+            }
+        };
+        if pairs.is_empty() {
+            return next_missing(seen, 0);
+        }
+        let is_sparse = self.heaps.is_some_and(|(first, start)| {
+            sparse.update(cells, first, start + index, self.ceiling, pairs);
+            sparse.is_active()
+        });
+        for pairs in pairs.iter_mut() {
+            pairs.mark(
+                cells,
+                if pairs.count < FIRST_PAIRS + FEW_PAIRS { pairs.count } else { FIRST_PAIRS },
+                seen,
+            );
+            if is_sparse && pairs.count > 0 {
+                *effort += sparse.mark(cells, *pairs, seen);
+            }
+        }
+        pairs.retain(|pairs| pairs.count > 0);
+        let (mut value, mut sought) = (next_missing(seen, 0), 0);
+        let most = SEEKING_GAIN * pairs.iter().map(|pairs| pairs.count).sum::<usize>();
+        while value < self.ceiling {
+            if sought > most {
+                pairs.iter_mut().for_each(|pairs| pairs.mark(cells, usize::MAX, seen));
+                value = next_missing(seen, value);
+                break;
+            }
+            let mut is_option = false;
+            for pairs in pairs.iter().filter(|&&pairs| !(is_sparse && sparse.needs_rare(pairs, value))) {
+                is_option = is_option || pairs.contains(cells, value, &mut sought);
+            }
+            if !is_option {
+                break;
+            }
+            value = next_missing(seen, value + 1);
+        }
+        *effort += sought / 16;
+        value
+    }
+}
+
+impl Line<'_> {
+    /// Reads the moves that have a lane each.
+    #[inline(always)]
+    fn gather<C: Cell>(
+        &self,
+        lanes: std::ops::Range<usize>,
+        cells: &[C],
+        reading: &mut Reading,
+    ) -> Option<()> {
+        if let [[places, _]] = self.pieces[..] {
+            return reading.read(places[lanes].iter().map(|&place| cells[place as u32 as usize]));
+        }
+        for lane in lanes {
+            self.compound(self.pieces.iter().map(|[places, _]| cells[places[lane] as usize]), reading)?;
+        }
+        Some(())
+    }
+
+    /// Reads a run cell by cell.
+    #[inline(always)]
+    fn scan<C: Cell>(
+        &self,
+        lane: usize,
+        count: usize,
+        cells: &[C],
+        reading: &mut Reading,
+        effort: &mut usize,
+    ) -> Option<()> {
+        let cell = |[places, strides]: &[&[i32]; 2], index: usize| {
+            cells[(places[lane] as isize + index as isize * strides[lane] as isize) as usize]
+        };
+        *effort += count * self.pieces.len();
+        if let [[places, strides]] = self.pieces[..] {
+            let (first, stride) = (places[lane] as usize, strides[lane] as usize);
+            return reading
+                .read((0..count).map(|index| cells[first.wrapping_add(index.wrapping_mul(stride))]));
+        }
+        for index in 0..count {
+            self.compound(self.pieces.iter().map(|piece| cell(piece, index)), reading)?;
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    fn compound<C: Cell>(&self, pieces: impl Iterator<Item = C>, reading: &mut Reading) -> Option<()> {
+        let (mut least, mut total) = (u32::MAX, None);
+        for cell in pieces {
+            let value = u64::from(cell.value());
+            least = least.min(cell.into());
+            total = Some(total.map_or(value, |total| {
+                if reading.ranking.is_none() { total ^ value } else { (self.law)(total, value) }
+            }));
+        }
+        match least {
+            ..VOID => return None,
+            ..SOLVED => {}
+            _ => reading.add(total.filter(|&total| total < 1 << 30)? as u32),
+        }
+        Some(())
+    }
+}
+
+/// Solves the positions in turn and stores each at its places, which are a first and a stride for
+/// each view. Stops at one that needs a closer look, or after one that raises the ceiling or has
+/// taken long. Returns how many are done.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+pub fn fill<C: Cell>(
+    batch: &Batch,
+    cells: &mut [C],
+    places: &[(usize, usize)],
+    kernels: &mut Kernels,
+    bench: &mut Bench,
+) -> (usize, bool) {
+    for index in 0..batch.is_position.len() {
+        let Some(code) = batch.solve(index, cells, kernels, bench) else { return (index, true) };
+        places.iter().for_each(|&(first, stride)| cells[first + index * stride] = C::cut(code));
+        if code != VOID && !code >= batch.ceiling || bench.effort > 1 << 24 {
+            return (index + 1, false);
+        }
+    }
+    (batch.is_position.len(), false)
+}
+
+/// The code for each of some positions that do not depend on one another.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+pub fn solve_apart<C: Cell>(batch: &Batch, cells: &[C], bench: &mut Bench, codes: &mut [Option<u32>]) {
+    let kernels = &mut Kernels::default();
+    for (index, code) in codes.iter_mut().enumerate() {
+        *code = batch.solve(index, cells, kernels, bench);
+    }
+}

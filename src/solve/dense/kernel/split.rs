@@ -1,0 +1,94 @@
+//! Splits: two runs of cells side by side, one forwards and one backwards, taken many pairs at a time.
+
+use super::{Ranking, Seen};
+use crate::solve::dense::table::{Cell, SOLVED};
+
+/// The pairs of the cells `low + i` and `high - i`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Pairs {
+    pub low: usize,
+    pub high: usize,
+    pub count: usize,
+    /// The value of the pieces that stay the same, if there are any.
+    pub fixed: Option<u32>,
+}
+
+impl Pairs {
+    /// The same pairs in one normal form, in which none comes again the other way round.
+    #[inline(always)]
+    pub fn new(rising: usize, falling: usize, count: usize, fixed: Option<u32>) -> Self {
+        let (low, high) = (rising, falling).min((falling + 1 - count, rising + count - 1));
+        Self { low, high, count: count.min((high - low) / 2 + 1), fixed }
+    }
+
+    #[inline(always)]
+    fn sides<C>(self, cells: &[C]) -> (&[C], &[C]) {
+        (&cells[self.low..][..self.count], &cells[self.high + 1 - self.count..][..self.count])
+    }
+
+    /// Whether all their cells hold values.
+    #[inline(always)]
+    pub fn is_ready<C: Cell>(self, cells: &[C]) -> bool {
+        let (left, right) = self.sides(cells);
+        left.iter().zip(right).fold(C::cut(u32::MAX), |least, (&a, &b)| least.min(a).min(b)).into() >= SOLVED
+    }
+
+    /// Marks the xors of the first `count`, and drops those pairs.
+    #[inline(always)]
+    pub fn mark<C: Cell>(&mut self, cells: &[C], count: usize, seen: &mut Seen) {
+        let (count, fixed) = (count.min(self.count), self.fixed.unwrap_or(0));
+        let (left, right) = Self { count, ..*self }.sides(cells);
+        seen.extend(left.iter().zip(right.iter().rev()).map(|(&a, &b)| (a ^ b).into() ^ fixed));
+        *self = Self { low: self.low + count, high: self.high - count, count: self.count - count, ..*self };
+    }
+
+    /// Whether one has this xor. `effort` grows by the number of pairs looked at.
+    #[inline(always)]
+    pub fn contains<C: Cell>(self, cells: &[C], value: u32, effort: &mut usize) -> bool {
+        const CHUNK: usize = 128;
+        let wanted = C::cut(value ^ self.fixed.unwrap_or(0));
+        let (left, right) = self.sides(cells);
+        let ((left, left_rest), (right_rest, right)) =
+            (left.as_chunks::<CHUNK>(), right.as_rchunks::<CHUNK>());
+        for (index, (left, right)) in left.iter().zip(right.iter().rev()).enumerate() {
+            if has_xor(left, right, wanted) {
+                *effort += (index + 1) * CHUNK;
+                return true;
+            }
+        }
+        *effort += self.count;
+        has_xor(left_rest, right_rest, wanted)
+    }
+
+    /// The least key of a pair under the law. `None` if a cell holds no value.
+    #[inline(always)]
+    pub fn best<C: Cell>(self, cells: &[C], ranking: Ranking, law: impl Fn(u32, u32) -> u32) -> Option<u32> {
+        let (left, right) = self.sides(cells);
+        let (highest, best) = match self.fixed {
+            None => least_key(left, right, |a, b| ranking.key(law(a, b))),
+            Some(fixed) => least_key(left, right, |a, b| ranking.key(law(law(a, b), fixed))),
+        };
+        (highest < C::LIMIT).then_some(best)
+    }
+}
+
+#[inline(always)]
+fn has_xor<C: Cell>(left: &[C], right: &[C], wanted: C) -> bool {
+    left.iter()
+        .zip(right.iter().rev())
+        .fold(C::cut(u32::MAX), |least, (&a, &b)| least.min(a ^ b ^ wanted))
+        .into()
+        == 0
+}
+
+/// Also gives the or of all the values, which shows a cell without one.
+#[inline(always)]
+fn least_key<C: Cell>(left: &[C], right: &[C], key: impl Fn(u32, u32) -> u32) -> (u32, u32) {
+    let (mut all, mut best) = (0, u32::MAX);
+    for (a, b) in left.iter().zip(right.iter().rev()) {
+        let (a, b) = (a.value(), b.value());
+        all |= a | b;
+        best = best.min(key(a, b));
+    }
+    (all, best)
+}

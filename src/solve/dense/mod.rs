@@ -1,0 +1,277 @@
+//! Tables for rules over numbers.
+//!
+//! A table pays only if the game reaches a fair part of its box. So a ruleset starts with the
+//! general solver, and may have a larger box the more positions that meets.
+
+mod batch;
+mod columns;
+mod heaps;
+mod kernel;
+mod lanes;
+mod periods;
+mod sweep;
+mod table;
+
+use std::sync::{Arc, OnceLock};
+
+pub use self::periods::Proof;
+use self::periods::Search;
+use self::sweep::{Sweep, Worker};
+use self::table::Entry;
+use super::shape::{self, MOST_AXES, Method, Planned, Point, Refusal, Rules, Term, Theorem};
+use super::{Engine, Measure, Solver};
+use crate::diagnostic::Result;
+use crate::limits::Limits;
+use crate::theory::Play;
+use crate::value::{RulesetId, Value};
+
+/// A box of so many cells is always worth it.
+const SMALL_BOX: u64 = 4096;
+/// How many more cells each position that the general solver meets allows, and each that is asked for.
+const PER_DISCOVERY: u64 = 32;
+const PER_QUESTION: u64 = 8;
+
+#[derive(Default)]
+pub struct Dense {
+    /// By the ruleset's number.
+    pub states: Vec<State>,
+    worker: Worker,
+}
+
+#[derive(Default)]
+pub enum State {
+    #[default]
+    Unread,
+    /// Its rules may ask for values while they are read.
+    Reading,
+    Refused(Refusal),
+    Read(Box<Tabled>),
+}
+
+pub struct Shape {
+    pub rules: Rules,
+    pub plan: Vec<Planned>,
+    /// The axes that get a view of the table; the rows run along the first.
+    views: Vec<usize>,
+    is_box: bool,
+    theorem: OnceLock<Option<Theorem>>,
+}
+
+pub struct Tabled {
+    pub shape: Arc<Shape>,
+    /// For each measure that a table can hold, the one that serves for it.
+    serving: [Option<Measure>; TABLED],
+    pub tables: [Option<Box<Stock>>; TABLED],
+    allowance: u64,
+}
+
+/// The measures before this index can have tables.
+const TABLED: usize = 8;
+
+/// One measure's values.
+pub struct Stock {
+    pub sweep: Sweep,
+    pub period: Search,
+    /// The allowance at which it is worth another try.
+    retry: u64,
+}
+
+impl Shape {
+    fn new(rules: Rules) -> Self {
+        let plan = shape::plan(&rules);
+        let mut views = vec![row_axis(&rules)];
+        for planned in &plan {
+            if let Method::Split(axis) = planned.method
+                && !views.contains(&axis)
+            {
+                views.push(axis);
+            }
+        }
+        Self { is_box: rules.is_box(), rules, plan, views, theorem: OnceLock::new() }
+    }
+
+    pub fn theorem(&self) -> Option<Theorem> {
+        *self.theorem.get_or_init(|| Theorem::of(&self.rules, &self.plan))
+    }
+
+    /// The measure whose table gives this one. Every compound in the rules must have a law for it.
+    pub fn serving(&self, measure: Measure) -> Option<Measure> {
+        let kinds = self.rules.lines.iter().filter(|line| line.pieces.len() > 1).filter_map(|line| line.kind);
+        let has_laws = |measure: &Measure| {
+            measure.index() < TABLED && kinds.clone().all(|kind| measure.law(kind).is_some())
+        };
+        let found = Some(measure).filter(has_laws);
+        let Measure::Outcome(play) = measure else { return found };
+        found.or(kinds.clone().next().and_then(|kind| Measure::deciding(kind, play)).filter(has_laws))
+    }
+}
+
+/// The last parameter that moves take much from, and never simply add to.
+fn row_axis(rules: &Rules) -> usize {
+    let fitness = |&axis: &usize| {
+        let arguments = || {
+            rules
+                .lines
+                .iter()
+                .flat_map(|line| line.pieces.iter().flatten())
+                .map(move |arguments| &arguments[axis])
+        };
+        let changes: Vec<_> =
+            arguments().map(|argument| (argument.clone() - Term::Variable(axis)).number()).collect();
+        let loops = arguments().any(|argument| {
+            (rules.axes.len()..rules.axes.len() + MOST_AXES).any(|variable| argument.reads(variable))
+        });
+        let is_narrow = rules.axes[axis].greatest.abs_diff(rules.axes[axis].least) < 16;
+        (
+            !changes.iter().any(|change| matches!(change, Some(1..))),
+            !is_narrow,
+            loops || changes.iter().any(|change| matches!(change, Some(..0))),
+        )
+    };
+    (0..rules.axes.len()).max_by_key(fitness).unwrap_or(0)
+}
+
+impl Dense {
+    /// The value, if it is in a table.
+    #[inline]
+    pub fn recall(&mut self, ruleset: RulesetId, arguments: &[Value], measure: Measure) -> Option<u64> {
+        let State::Read(tabled) = self.states.get_mut(ruleset.0)? else { return None };
+        let serving = (*tabled.serving.get(measure.index())?)?;
+        let table = &tabled.tables[serving.index()].as_ref()?.sweep.table;
+        let Entry::Value(value) =
+            table.at(table.layout.place(arguments.iter().map(|argument| argument.int()))?)
+        else {
+            return None;
+        };
+        tabled.allowance += PER_QUESTION;
+        Some(if serving == measure { value.into() } else { serving.outcome(value.into()) })
+    }
+}
+
+impl Tabled {
+    fn new(shape: Shape) -> Self {
+        let plays = [Play::Normal, Play::Misere];
+        let measures = [Measure::Outcome, Measure::Grundy, Measure::Ks, Measure::Suspense]
+            .map(|measure| plays.map(measure));
+        let serving = std::array::from_fn(|index| shape.serving(measures.as_flattened()[index]));
+        Self { shape: Arc::new(shape), serving, tables: Default::default(), allowance: SMALL_BOX }
+    }
+
+    /// The value at a position, if a table is the way to it.
+    fn value(
+        &mut self,
+        mut point: Point,
+        measure: Measure,
+        worker: &mut Worker,
+        limits: &mut Limits,
+    ) -> Result<Option<u64>> {
+        let is_far = self.shape.rules.axes.len() == 1 && point[0] >= 64;
+        let theorem = is_far.then(|| self.shape.theorem()).flatten();
+        if let Some(Theorem::Nim) = theorem {
+            return Ok(heaps::nim_value(measure, point[0].abs_diff(self.shape.rules.axes[0].least)));
+        }
+        let Some(&Some(serving)) = self.serving.get(measure.index()) else { return Ok(None) };
+        let slot = &mut self.tables[serving.index()];
+        if slot.is_none() {
+            *slot = Sweep::new(self.shape.clone(), serving)
+                .map(|sweep| Box::new(Stock { sweep, period: Search::default(), retry: 0 }));
+        }
+        let Some(Stock { sweep, period, retry }) = slot.as_deref_mut() else { return Ok(None) };
+        if let (Some(Theorem::Recurrence(recurrence)), Measure::Grundy(_) | Measure::Outcome(_)) =
+            (theorem, serving)
+            && (recurrence.last_heap(1, 0) < self.allowance << 8)
+            && period.run(sweep, recurrence, point[0], worker, limits)?
+            && let Some(proof) = &period.proof
+        {
+            point[0] = proof.reduce(point[0] as u64) as i64;
+        }
+        if sweep.table.get(&point) == Entry::Unknown
+            && self.allowance >= sweep.volume(&point).max(*retry)
+            && !sweep.demand(&point, self.allowance, worker, limits)?
+        {
+            *retry = 2 * self.allowance;
+        }
+        let Entry::Value(value) = sweep.table.get(&point) else { return Ok(None) };
+        Ok(Some(if serving == measure { value.into() } else { serving.outcome(value.into()) }))
+    }
+}
+
+impl Solver {
+    /// The ruleset's shape, if its rules are over numbers.
+    pub(super) fn shape(&mut self, ruleset: RulesetId) -> Result<Option<Arc<Shape>>> {
+        Ok(self.tabled(ruleset)?.map(|(tabled, ..)| tabled.shape.clone()))
+    }
+
+    #[inline]
+    fn tabled(&mut self, ruleset: RulesetId) -> Result<Option<(&mut Tabled, &mut Worker, &mut Limits)>> {
+        if let None | Some(State::Unread) = self.host.dense.states.get(ruleset.0) {
+            self.read_shape(ruleset)?;
+        }
+        let Dense { states, worker } = &mut self.host.dense;
+        Ok(if let State::Read(tabled) = &mut states[ruleset.0] {
+            Some((tabled, worker, &mut self.limits))
+        } else {
+            None
+        })
+    }
+
+    #[cold]
+    fn read_shape(&mut self, ruleset: RulesetId) -> Result<()> {
+        let states = &mut self.host.dense.states;
+        states.resize_with(states.len().max(ruleset.0 + 1), State::default);
+        states[ruleset.0] = State::Reading;
+        let read = shape::normalise(self, ruleset);
+        self.host.dense.states[ruleset.0] = State::Unread;
+        self.host.dense.states[ruleset.0] = match read? {
+            Ok(rules) => State::Read(Box::new(Tabled::new(Shape::new(rules)))),
+            Err(refusal) => State::Refused(refusal),
+        };
+        self.limits.tick(200)
+    }
+
+    /// For a position that the general solver has met.
+    #[inline]
+    pub(super) fn dense_entry(
+        &mut self,
+        ruleset: RulesetId,
+        arguments: Value,
+        measure: Measure,
+    ) -> Result<Option<u64>> {
+        if self.tabled(ruleset)?.is_none() {
+            return Ok(None);
+        }
+        let mut point = Point::default();
+        point[0] = arguments.int().unwrap_or(0);
+        point
+            .iter_mut()
+            .zip(self.heap.iter(arguments))
+            .for_each(|(number, argument)| *number = argument.int().unwrap_or(0));
+        self.tabled_value(ruleset, point, measure, PER_DISCOVERY)
+    }
+
+    /// For a position that is asked about.
+    pub(super) fn dense_value(
+        &mut self,
+        ruleset: RulesetId,
+        arguments: &[i64],
+        measure: Measure,
+    ) -> Result<Option<u64>> {
+        if self.host.engine == Engine::Plain {
+            return Ok(None);
+        }
+        let point = std::array::from_fn(|axis| arguments.get(axis).copied().unwrap_or(0));
+        self.tabled_value(ruleset, point, measure, PER_QUESTION)
+    }
+
+    fn tabled_value(
+        &mut self,
+        ruleset: RulesetId,
+        point: Point,
+        measure: Measure,
+        credit: u64,
+    ) -> Result<Option<u64>> {
+        let Some((tabled, worker, limits)) = self.tabled(ruleset)? else { return Ok(None) };
+        tabled.allowance += credit;
+        tabled.value(point, measure, worker, limits)
+    }
+}

@@ -1,0 +1,151 @@
+//! Periods that the rules' own theorem proves, and the huge heaps that they answer.
+
+use super::sweep::{Sweep, Worker};
+use super::table::Entry;
+use crate::diagnostic::Result;
+use crate::limits::Limits;
+use crate::solve::shape::{Point, Recurrence, Theorem};
+use crate::solve::{Measure, Solver};
+use crate::theory::Play;
+use crate::value::{RulesetId, Value};
+
+/// `f(n + period) == f(n) + saltus` for every heap `n >= preperiod`; no smaller period or preperiod does.
+#[derive(Clone, Copy, Debug)]
+pub struct Proof {
+    pub period: u64,
+    pub preperiod: u64,
+    pub saltus: i64,
+    /// Fits after "proved by".
+    pub theorem: &'static str,
+    /// The last heap whose value the theorem needs.
+    pub last_heap: u64,
+}
+
+/// The number of heaps at which a proof is tried next. Trying is cheap beside computing them.
+fn next_try(heaps: u64) -> u64 {
+    (heaps + heaps / 8).max(64)
+}
+
+/// The values are those of the heaps from `first` on.
+fn prove(recurrence: Recurrence, first: u64, values: &[u32], limits: &mut Limits) -> Result<Option<Proof>> {
+    let count = values.len();
+    let back = |index: usize| values[count - 1 - index];
+    // The Z algorithm, from the last value backwards: `agreeing[p]` values equal those p further on.
+    let (mut agreeing, mut left, mut right) = (vec![0u32], 0, 0);
+    for period in 1..=count {
+        let known = if period < right { (agreeing[period - left] as usize).min(right - period) } else { 0 };
+        let length =
+            known + (known..count - period).take_while(|&index| back(index) == back(index + period)).count();
+        limits.tick(u64::from(period % 4 == 0) + (length - known) as u64 / 16)?;
+        agreeing.push(length as u32);
+        if period + length > right {
+            (left, right) = (period, period + length);
+        }
+        let (period, preperiod) = (period as u64, first + (count - period - length) as u64);
+        // No theorem needs less than it does for a period that fits the rules' own.
+        let is_enough = |last_heap| last_heap < first + count as u64;
+        if is_enough(recurrence.last_heap_for(period, preperiod))
+            && let last_heap = recurrence.last_heap(period, preperiod)
+            && is_enough(last_heap)
+        {
+            return Ok(Some(Proof { period, preperiod, saltus: 0, theorem: recurrence.name(), last_heap }));
+        }
+    }
+    Ok(None)
+}
+
+/// The state of the search for a period of one table.
+#[derive(Default)]
+pub struct Search {
+    pub proof: Option<Proof>,
+    /// How many heaps there were at the last try.
+    tried: u64,
+}
+
+impl Proof {
+    /// The heap with the same value in the first period.
+    #[inline]
+    pub fn reduce(&self, heap: u64) -> u64 {
+        heap.checked_sub(self.preperiod).map_or(heap, |past| self.preperiod + past % self.period)
+    }
+}
+
+impl Search {
+    /// Fills the table until it has the heap or a proof. Returns false if it can have neither.
+    pub fn run(
+        &mut self,
+        sweep: &mut Sweep,
+        recurrence: Recurrence,
+        heap: i64,
+        worker: &mut Worker,
+        limits: &mut Limits,
+    ) -> Result<bool> {
+        let first = sweep.table.layout.least[0];
+        while self.proof.is_none() {
+            let mut goal = Point::default();
+            goal[0] = heap.min(first + next_try(self.tried) as i64 - 1);
+            if !sweep.demand(&goal, u64::MAX, worker, limits)? || sweep.failed > 0 {
+                return Ok(false);
+            }
+            let filled = u64::from(sweep.table.filled[0]);
+            if filled >= next_try(self.tried) {
+                self.tried = filled;
+                limits.reserve(filled, 8, "the search for a period")?;
+                let base = sweep.table.layout.views[0].base;
+                let value =
+                    |place| if let Entry::Value(value) = sweep.table.at(place) { value } else { u32::MAX };
+                self.proof = prove(
+                    recurrence,
+                    first as u64,
+                    &(base..base + filled as usize).map(value).collect::<Vec<_>>(),
+                    limits,
+                )?;
+            }
+            if goal[0] == heap {
+                break;
+            }
+        }
+        Ok(true)
+    }
+}
+
+impl Solver {
+    /// A proof that the Grundy values of a game of one heap are periodic, if its rules have a
+    /// theorem and that needs no heap past `limit`. It computes little more than it needs.
+    pub fn prove_period(&mut self, ruleset: RulesetId, limit: u64) -> Result<Option<Proof>> {
+        let Some(shape) = self.shape(ruleset)? else { return Ok(None) };
+        let first = shape.rules.axes[0].least as u64;
+        let recurrence = match shape.theorem() {
+            None => return Ok(None),
+            Some(Theorem::Recurrence(recurrence)) => recurrence,
+            Some(Theorem::Nim) => {
+                let theorem = "the theory of nim, as each heap moves to just the smaller ones";
+                return Ok(Some(Proof { period: 1, preperiod: first, saltus: 1, theorem, last_heap: first }));
+            }
+        };
+        let (mut values, most) = (vec![], limit.saturating_add(1).saturating_sub(first));
+        while (values.len() as u64) < most {
+            let count = next_try(values.len() as u64).min(most);
+            self.limits.reserve(count, 8, "the search for a period")?;
+            for heap in first + values.len() as u64..first + count {
+                values.push(self.heap_value(ruleset, heap as i64)? as u32);
+            }
+            if let Some(proof) = prove(recurrence, first, &values, &mut self.limits)? {
+                return Ok(Some(proof));
+            }
+        }
+        Ok(None)
+    }
+
+    fn heap_value(&mut self, ruleset: RulesetId, heap: i64) -> Result<u64> {
+        let measure = Measure::Grundy(Play::Normal);
+        self.limits.tick(1)?;
+        match self.dense_value(ruleset, &[heap], measure)? {
+            Some(value) => Ok(value),
+            None => self
+                .heap
+                .atom(ruleset, &[Value::Int(heap)])
+                .and_then(|position| self.value(position, measure)),
+        }
+    }
+}

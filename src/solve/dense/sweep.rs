@@ -1,0 +1,333 @@
+//! Fills one table, row by row, as far as a question needs.
+//!
+//! It guesses that each row can be filled from its start. Where a position needs a cell that is
+//! not there, that cell's row goes first. A position that still cannot be had, since it lies on a
+//! cycle or its rules give an error, is marked as failed and left to the general solver; so what
+//! nobody asked for does no harm.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Shape;
+use super::batch::{self, Batch, Bench, Kernels};
+use super::columns::Columns;
+use super::kernel::ray::BLOCK_BITS;
+use super::lanes::Lanes;
+use super::table::{Cell, Entry, Layout, Table, with_cells};
+use crate::diagnostic::Result;
+use crate::limits::Limits;
+use crate::solve::Measure;
+use crate::solve::shape::{MOST_AXES, Method, Point, Stop};
+use crate::theory::{Compound, Play, values};
+
+/// A batch has about this many lanes, so that its registers stay in the cache.
+const LANES: usize = 2048;
+const MOST_POSITIONS: usize = 256;
+/// A position with more bindings than this is left to the general solver.
+pub const MOST_LANES: usize = 1 << 22;
+
+pub struct Sweep {
+    pub shape: Arc<Shape>,
+    pub measure: Measure,
+    pub table: Table,
+    pub(super) columns: Option<Columns>,
+    pub(super) kinds: Vec<Option<Compound>>,
+    kernels: Kernels,
+    /// A power of two above every value.
+    pub(super) ceiling: u32,
+    /// How many positions the next batch may have.
+    pub(super) pace: usize,
+    /// The far corner of all that has been needed.
+    reach: Point,
+    pub done: u64,
+    pub failed: u64,
+    /// About how many cells have been read.
+    pub(super) effort: u64,
+}
+
+/// What one thread works with.
+#[derive(Default)]
+pub struct Worker {
+    pub lanes: Lanes,
+    pub bench: Bench,
+}
+
+/// How a closer look at one position ends.
+enum Look {
+    Done(Entry),
+    /// The last cell that it lacks in each of some rows.
+    Lacks(Vec<Point>),
+}
+
+impl Sweep {
+    pub fn new(shape: Arc<Shape>, measure: Measure) -> Option<Self> {
+        let layout = Layout::new(&shape.rules, [1; MOST_AXES], &shape.views)?;
+        let ended = matches!(measure, Measure::Grundy(Play::Misere) | Measure::Outcome(Play::Misere));
+        Some(Self {
+            reach: layout.least,
+            table: Table::new(layout, false, ended.into()),
+            kinds: shape.plan.iter().map(|planned| planned.line.kind).collect(),
+            shape,
+            measure,
+            columns: None,
+            kernels: Kernels::default(),
+            ceiling: BLOCK_BITS,
+            pace: 1,
+            done: 0,
+            failed: 0,
+            effort: 0,
+        })
+    }
+
+    pub fn has_columns(&self) -> bool {
+        self.columns.is_some()
+    }
+
+    pub fn is_sparse(&self) -> bool {
+        self.kernels.sparse.is_active()
+    }
+
+    /// How many cells the box would have if it held this point too.
+    pub fn volume(&self, point: &Point) -> u64 {
+        let side = |axis: usize| {
+            self.reach[axis].max(point[axis]).abs_diff(self.table.layout.least[axis]).saturating_add(1)
+        };
+        (0..self.table.layout.arity).map(side).fold(1, u64::saturating_mul)
+    }
+
+    /// Fills the table up to a position. Returns false if the box would grow past `allowance` cells.
+    pub fn demand(
+        &mut self,
+        point: &Point,
+        allowance: u64,
+        worker: &mut Worker,
+        limits: &mut Limits,
+    ) -> Result<bool> {
+        let axis = self.table.layout.row_axis();
+        let row_of = |point: &Point| -> Point {
+            std::array::from_fn(|index| if index == axis { 0 } else { point[index] })
+        };
+        let (mut wanted, mut blocked) = (vec![*point], FxHashSet::default());
+        while let Some(&goal) = wanted.last() {
+            if !self.make_room(&goal, allowance, limits)? || self.failed > 1000 + self.done / 2 {
+                return Ok(false);
+            }
+            blocked.remove(&row_of(&goal));
+            let Some(next) = self.fill_row(&goal, worker, limits)? else {
+                wanted.pop();
+                continue;
+            };
+            blocked.insert(row_of(&goal));
+            match self.look(&next, limits)? {
+                Look::Done(entry) => self.push(&next, entry, limits)?,
+                Look::Lacks(cells) if cells.iter().any(|cell| blocked.contains(&row_of(cell))) => {
+                    self.push(&next, Entry::Failed, limits)?
+                }
+                // The rest of this row is likely to need as much more of those.
+                Look::Lacks(cells) => wanted.extend(cells.into_iter().map(|mut cell| {
+                    cell[axis] += if cell[axis] <= next[axis] { goal[axis] - next[axis] } else { 0 };
+                    cell
+                })),
+            }
+        }
+        Ok(true)
+    }
+
+    /// Fills the goal's row up to it and a little further. Returns the position short of it that stops this.
+    fn fill_row(&mut self, goal: &Point, worker: &mut Worker, limits: &mut Limits) -> Result<Option<Point>> {
+        let (axis, layout) = (self.table.layout.row_axis(), &self.table.layout);
+        let (row, least) = (layout.row(goal), layout.least[axis]);
+        let needed = (goal[axis] - least) as usize + 1;
+        if self.table.filled[row] as usize >= needed {
+            return Ok(None);
+        }
+        let (end, mut next) = ((needed + (needed / 16).clamp(16, 512)).min(layout.sizes[axis]), *goal);
+        let ahead = self.effort;
+        loop {
+            let filled = self.table.filled[row] as usize;
+            next[axis] = least + filled as i64;
+            // Reading ahead saves only the cost of starting a batch.
+            let is_enough =
+                filled >= end || filled >= needed && (self.pace < 2 || self.effort > ahead + (1 << 20));
+            if is_enough || !self.run_batch(&next, self.pace.min(end - filled), worker, limits)? {
+                next[axis] = least + i64::from(self.table.filled[row]);
+                return Ok(Some(next).filter(|next| next[axis] <= goal[axis]));
+            }
+        }
+    }
+
+    /// Says whether the row may go on in the same way.
+    fn run_batch(
+        &mut self,
+        first: &Point,
+        count: usize,
+        worker: &mut Worker,
+        limits: &mut Limits,
+    ) -> Result<bool> {
+        let Some(columns) = &self.columns else { return Ok(false) };
+        let layout = &self.table.layout;
+        let (axis, row) = (layout.row_axis(), layout.row(first));
+        let input = |own: usize, out: &mut [i32]| {
+            let step = i32::from(own == axis);
+            out.iter_mut().zip(0..).for_each(|(out, index)| *out = first[own] as i32 + index * step);
+        };
+        let Some(lanes) = worker.lanes.run(&columns.levels, columns.registers, count, input, MOST_LANES)
+        else {
+            self.pace = 1;
+            return Ok(count > 1);
+        };
+        self.pace = (count * LANES / lanes).clamp(1, MOST_POSITIONS).min(2 * self.pace);
+        let places: Vec<_> =
+            layout.views.iter().map(|view| (layout.place_in(view, first), view.strides[axis])).collect();
+        let mut batch = Batch::new(columns, &self.kinds, &worker.lanes, self.measure, self.ceiling);
+        let is_heaps = layout.arity == 1 && self.failed == 0 && self.shape.is_box;
+        batch.heaps = is_heaps.then_some((layout.views[0].base, places[0].0));
+        let (done, is_stuck) = with_cells!(&mut self.table.cells, cells => batch::fill(&batch, cells, &places, &mut self.kernels, &mut worker.bench));
+        self.table.filled[row] += done as u32;
+        if let Some(last) = done.checked_sub(1)
+            && let Entry::Value(value) = self.table.at(places[0].0 + last)
+        {
+            self.raise_ceiling(value, limits)?;
+        }
+        self.account(done, lanes + std::mem::take(&mut worker.bench.effort), limits)?;
+        Ok(!is_stuck)
+    }
+
+    pub(super) fn account(&mut self, positions: usize, effort: usize, limits: &mut Limits) -> Result<()> {
+        self.done += positions as u64;
+        self.effort += effort as u64;
+        let total = self.volume(&self.reach);
+        limits.advance("positions", self.done, Some(total).filter(|&total| total > self.done));
+        limits.tick(8 + (positions + effort / 24) as u64)
+    }
+
+    /// Lists the position's moves one by one, exactly as the rules give them.
+    fn look(&mut self, point: &Point, limits: &mut Limits) -> Result<Look> {
+        let (rules, axis) = (&self.shape.rules, self.table.layout.row_axis());
+        match rules.is_position(point) {
+            Ok(true) => {}
+            Ok(false) => return Ok(Look::Done(Entry::Void)),
+            Err(_) => return Ok(Look::Done(Entry::Failed)),
+        }
+        let (mut options, mut lacking, mut has_failed) = (vec![], FxHashMap::default(), false);
+        let mut fuel = MOST_LANES as u64;
+        let listed: Result<(), Stop> = rules.lines.iter().try_for_each(|line| {
+            let law = line.kind.and_then(|kind| self.measure.law(kind)).unwrap_or(u64::max);
+            rules.each_move(line, point, &mut fuel, &mut |pieces| {
+                let values = pieces.iter().filter_map(|piece| {
+                    match piece.map(|piece| (piece, self.table.get(&piece))) {
+                        None => Some(self.table.ended().into()),
+                        Some((_, Entry::Value(value))) => Some(value.into()),
+                        Some((mut row, entry)) => {
+                            has_failed |= entry != Entry::Unknown;
+                            let number = std::mem::take(&mut row[axis]);
+                            lacking
+                                .entry(row)
+                                .and_modify(|last: &mut i64| *last = number.max(*last))
+                                .or_insert(number);
+                            None
+                        }
+                    }
+                });
+                options.extend(values.reduce(law));
+            })
+        });
+        limits.tick(8 + 2 * (MOST_LANES as u64 - fuel))?;
+        if listed.is_err() || has_failed {
+            return Ok(Look::Done(Entry::Failed));
+        }
+        if !lacking.is_empty() {
+            let mut cells: Vec<Point> = lacking
+                .into_iter()
+                .map(|(row, last)| std::array::from_fn(|index| if index == axis { last } else { row[index] }))
+                .collect();
+            cells.sort_unstable_by(|a, b| b.cmp(a));
+            return Ok(Look::Lacks(cells));
+        }
+        let value = match self.measure {
+            Measure::Grundy(play) => values::grundy(&options, play),
+            Measure::Ks(play) => values::ks(&options, play),
+            Measure::Suspense(play) => values::suspense(&options, play),
+            _ => options.iter().min().map_or(self.table.ended().into(), |best| 1 - best),
+        };
+        Ok(Look::Done(if value < u32::LIMIT.into() { Entry::Value(value as u32) } else { Entry::Failed }))
+    }
+
+    pub(super) fn push(&mut self, point: &Point, entry: Entry, limits: &mut Limits) -> Result<()> {
+        match entry {
+            Entry::Value(value) => self.raise_ceiling(value, limits)?,
+            Entry::Failed => self.failed += 1,
+            _ => {}
+        }
+        self.table.push(point, entry);
+        self.done += 1;
+        Ok(())
+    }
+
+    fn raise_ceiling(&mut self, value: u32, limits: &mut Limits) -> Result<()> {
+        if value >= self.ceiling {
+            self.ceiling = (value + 1).next_power_of_two();
+            self.reset_kernels();
+        }
+        if value >= u16::LIMIT && !self.table.is_wide() {
+            self.move_to(self.table.layout.clone(), true, limits)?;
+        }
+        Ok(())
+    }
+
+    /// Grows the box until it holds the point, if it may.
+    pub(super) fn make_room(&mut self, point: &Point, allowance: u64, limits: &mut Limits) -> Result<bool> {
+        let old = &self.table.layout;
+        if old.place_of(point).is_none() || self.done == 0 && self.columns.is_none() {
+            if self.volume(point) > allowance.min(i32::MAX as u64) {
+                return Ok(false);
+            }
+            let size =
+                |axis: usize, growth: usize| {
+                    let Some(bounds) = self.shape.rules.axes.get(axis) else { return 1 };
+                    let (needed, most) = (
+                        (point[axis] - bounds.least) as usize + 1,
+                        (bounds.greatest.abs_diff(bounds.least) as usize).saturating_add(1),
+                    );
+                    let roomy = (old.sizes[axis] + old.sizes[axis] * growth / 2)
+                        .max(if axis == old.row_axis() { 32 } else { 1 });
+                    if needed > old.sizes[axis] { roomy.min(most).max(needed) } else { old.sizes[axis] }
+                };
+            let layout = [1, 0].into_iter().find_map(|growth| {
+                Layout::new(
+                    &self.shape.rules,
+                    std::array::from_fn(|axis| size(axis, growth)),
+                    &self.shape.views,
+                )
+            });
+            let Some(layout) = layout else { return Ok(false) };
+            self.move_to(layout, self.table.is_wide(), limits)?;
+        }
+        self.reach = std::array::from_fn(|axis| self.reach[axis].max(point[axis]));
+        Ok(true)
+    }
+
+    fn move_to(&mut self, layout: Layout, is_wide: bool, limits: &mut Limits) -> Result<()> {
+        let what = format!("a table of {} positions", layout.sizes.iter().product::<usize>());
+        limits.reserve(
+            layout.places as u64 + 2 * layout.row_count() as u64,
+            if is_wide { 4 } else { 2 },
+            &what,
+        )?;
+        let mut table = Table::new(layout, is_wide, self.table.ended());
+        for row in (0..self.table.filled.len()).filter(|&row| self.table.filled[row] > 0) {
+            self.table.copy_row(row, &mut table);
+            limits.tick(u64::from(self.table.filled[row]) / 32)?;
+        }
+        self.table = table;
+        self.columns = Columns::new(&self.shape.rules, &self.shape.plan, &self.table.layout);
+        self.reset_kernels();
+        Ok(())
+    }
+
+    fn reset_kernels(&mut self) {
+        let has_rays = self.shape.plan.iter().any(|planned| planned.method == Method::Ray);
+        self.kernels.rays = self.shape.plan.iter().filter(|_| has_rays).map(|_| Default::default()).collect();
+    }
+}

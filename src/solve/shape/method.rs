@@ -1,0 +1,278 @@
+//! Picks a method for each line.
+//!
+//! Tests that are linear in the innermost loop's variable move into that loop's bounds, and so does
+//! the test that the target is a position. If no test is left, and the target is linear too, the
+//! loop reads a run of evenly spaced cells, which a kernel can take whole.
+
+use super::rules::{Line, Rules, Step};
+use super::term::{Op, Term};
+use crate::ir::Binary;
+
+/// Into how many cases a line may be split, to make each of them linear.
+const MOST_CASES: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// Each move is looked up by itself, for this reason.
+    Columns(&'static str),
+    /// So few moves that nothing is to be gained: each goes back by a fixed amount.
+    Steps,
+    /// A run, read cell by cell, for this reason.
+    Scan(&'static str),
+    /// A run that starts at the same cell for all positions along its line.
+    Ray,
+    /// Two pieces run towards each other along this axis.
+    Split(usize),
+}
+
+#[derive(Clone, Debug)]
+pub struct Planned {
+    /// In a run, the last step is the loop.
+    pub line: Line,
+    pub method: Method,
+}
+
+impl Method {
+    pub fn is_run(self) -> bool {
+        matches!(self, Self::Scan(_) | Self::Ray | Self::Split(_))
+    }
+}
+
+/// Lines that give the same moves as the rules do, wherever the rules give no error.
+pub fn plan(rules: &Rules) -> Vec<Planned> {
+    rules.lines.iter().flat_map(|line| plan_line(rules, line)).collect()
+}
+
+fn plan_line(rules: &Rules, line: &Line) -> Vec<Planned> {
+    let mut line = line.clone();
+    line.steps.extend(position_tests(rules, &line).into_iter().map(Step::If));
+    let Some(variable) = line.loops().checked_sub(1).map(|inner| rules.axes.len() + inner) else {
+        let method = if goes_back_by_constants(rules, &line) {
+            Method::Steps
+        } else {
+            Method::Columns("it has no loop")
+        };
+        return vec![Planned { line, method }];
+    };
+    let mut cases = vec![];
+    if split_into_runs(rules, line.clone(), variable, &mut cases, &mut (2 * MOST_CASES)) {
+        return cases
+            .into_iter()
+            .map(|line| Planned { method: run_method(rules, &line, variable), line })
+            .collect();
+    }
+    let method = match line.arguments().all(|argument| argument.linear_in(variable).is_some()) {
+        _ if goes_back_by_constants(rules, &line) => Method::Steps,
+        true => Method::Columns("a test is not linear in the last loop's variable"),
+        false => Method::Columns("the target is not linear in the last loop's variable"),
+    };
+    vec![Planned { line: tighten(rules, line, variable), method }]
+}
+
+/// The linear tests that a target must pass. A negative piece is an error instead, unless `where` rules it out.
+fn position_tests(rules: &Rules, line: &Line) -> Vec<Term> {
+    let is_linear = |test: &Term| matches!(test, Term::Apply(Op::NonNegative, operands) if operands[0].summands().1.iter().all(|(part, _)| matches!(part, Term::Variable(_))));
+    let mut tests: Vec<_> = rules.domain.conjuncts().into_iter().filter(is_linear).collect();
+    let nats = rules.axes.iter().enumerate().filter(|(_, axis)| axis.is_nat && line.kind.is_none());
+    tests.extend(nats.map(|(index, _)| Term::Variable(index).non_negative()));
+    let at = |arguments: &[Term], test: &Term| {
+        test.rewrite(&|term| {
+            if let Term::Variable(index) = term { Some(arguments[*index].clone()) } else { None }
+        })
+    };
+    // A test that the target passes because the position did is not worth making.
+    let all =
+        line.pieces.iter().flatten().flat_map(|arguments| tests.iter().map(move |test| at(arguments, test)));
+    all.filter(|test| !tests.contains(test)).flat_map(|test| test.conjuncts()).collect()
+}
+
+/// Whether each argument is its parameter less an amount that does not depend on the position.
+fn goes_back_by_constants(rules: &Rules, line: &Line) -> bool {
+    let is_fixed = |term: &Term| !(0..rules.axes.len()).any(|axis| term.reads(axis));
+    let is_step = |(axis, argument): (usize, &Term)| {
+        is_fixed(argument) || is_fixed(&(argument.clone() - Term::Variable(axis)))
+    };
+    line.pieces.iter().flatten().all(|arguments| arguments.iter().enumerate().all(is_step))
+}
+
+/// Moves what it can of the steps after the last loop into its bounds, or in front of it.
+fn tighten(rules: &Rules, mut line: Line, variable: usize) -> Line {
+    let last = line.steps.iter().rposition(|step| matches!(step, Step::For(..))).unwrap_or(0);
+    let mut inner = line.steps.split_off(last + 1);
+    let Some(Step::For(mut from, mut to)) = line.steps.pop() else { return line };
+    inner.retain(|step| {
+        let (Step::If(test) | Step::Need(test) | Step::For(test, _)) = step;
+        if !test.reads(variable) {
+            line.steps.push(step.clone());
+            return false;
+        }
+        let (Step::If(_), Term::Apply(Op::NonNegative, operands)) = (step, test) else { return true };
+        let Some((slope, rest)) = operands[0].linear_in(variable) else { return true };
+        match sign(rules, &slope) {
+            Some(true) => from = Term::apply(Op::MAX, from.clone(), Term::apply(Op::OVER, rest, slope) * -1),
+            Some(false) => to = Term::apply(Op::MIN, to.clone(), Term::apply(Op::OVER, rest, slope * -1)),
+            None => return true,
+        }
+        false
+    });
+    line.steps.push(Step::For(from, to));
+    line.steps.extend(inner);
+    line
+}
+
+/// Whether the term is positive at every position, or negative at every one.
+fn sign(rules: &Rules, term: &Term) -> Option<bool> {
+    let is_positive = |term: Term| {
+        let (constant, parts) = term.summands();
+        let least = parts.iter().try_fold(i128::from(constant), |sum, (part, factor)| match part {
+            Term::Variable(axis) if *factor > 0 => {
+                sum.checked_add(i128::from(rules.axes.get(*axis)?.least) * i128::from(*factor))
+            }
+            _ => None,
+        });
+        least.is_some_and(|least| least > 0)
+    };
+    [true, false].into_iter().find(|&side| is_positive(term.clone() * if side { 1 } else { -1 }))
+}
+
+/// Splits the line at each `!=`, `or`, `if`, `min` and `max` until all cases are runs, and says whether that worked.
+fn split_into_runs(
+    rules: &Rules,
+    line: Line,
+    variable: usize,
+    runs: &mut Vec<Line>,
+    fuel: &mut usize,
+) -> bool {
+    let mut line = tighten(rules, line, variable);
+    if line.steps.iter().any(|step| matches!(step, Step::If(Term::FALSE)))
+        && line.steps.iter().all(|step| !matches!(step, Step::Need(_)))
+    {
+        return true;
+    }
+    let Some(less) = fuel.checked_sub(1) else { return false };
+    *fuel = less;
+    let inner = line
+        .steps
+        .iter()
+        .rev()
+        .map_while(|step| if let Step::If(term) | Step::Need(term) = step { Some(term) } else { None });
+    let terms: Vec<_> = inner.chain(line.arguments()).cloned().collect();
+    let Some((part, cases)) = terms.iter().find_map(|term| fork(term, variable)) else {
+        let is_run = matches!(line.steps.last(), Some(Step::For(..)))
+            && line.arguments().all(|argument| argument.linear_in(variable).is_some());
+        runs.push(line);
+        return is_run;
+    };
+    let inner = line.steps.split_off(
+        line.steps.iter().rposition(|step| matches!(step, Step::For(..))).map_or(0, |last| last + 1),
+    );
+    cases.into_iter().all(|(tests, value)| {
+        let rewrite = |term: &Term| term.rewrite(&|own| (*own == part).then(|| value.clone()));
+        let mut case = line.clone();
+        case.steps.extend(tests.into_iter().map(Step::If));
+        for step in &inner {
+            match step {
+                Step::If(test) => case.steps.extend(rewrite(test).conjuncts().into_iter().map(Step::If)),
+                other => case.steps.push(other.clone()),
+            }
+        }
+        case.pieces.iter_mut().flatten().flatten().for_each(|argument| *argument = rewrite(argument));
+        split_into_runs(rules, case, variable, runs, fuel)
+    })
+}
+
+/// Linear tests, and the value that a part has where they hold.
+type Case = (Vec<Term>, Term);
+
+/// An innermost part of the term that depends on a linear test of the variable, and its cases.
+fn fork(term: &Term, variable: usize) -> Option<(Term, Vec<Case>)> {
+    let is_linear = |term: &Term| term.reads(variable) && term.linear_in(variable).is_some();
+    let sides = |gap: Term| [gap.clone().non_negative(), !gap.non_negative()];
+    let cases = match term {
+        _ if !term.reads(variable) => return None,
+        Term::Apply(op @ (Op::MIN | Op::MAX), operands)
+            if operands.iter().all(|operand| operand.linear_in(variable).is_some()) =>
+        {
+            let [a, b] = (**operands).clone();
+            let [first, second] =
+                sides(if *op == Op::MAX { a.clone() - b.clone() } else { b.clone() - a.clone() });
+            vec![(vec![first], a), (vec![second], b)]
+        }
+        Term::Apply(Op::Zero, operands) if is_linear(&operands[0]) => {
+            let ([at_least, below], [at_most, above]) =
+                (sides(operands[0].clone()), sides(operands[0].clone() * -1));
+            vec![
+                (vec![below], Term::FALSE),
+                (vec![above], Term::FALSE),
+                (vec![at_least, at_most], Term::TRUE),
+            ]
+        }
+        Term::If(parts)
+            if !parts[0].reads(variable)
+                || matches!(&parts[0], Term::Apply(Op::NonNegative, operands) if is_linear(&operands[0])) =>
+        {
+            vec![
+                (parts[0].conjuncts(), parts[1].clone()),
+                ((!parts[0].clone()).conjuncts(), parts[2].clone()),
+            ]
+        }
+        Term::Apply(Op::Binary(Binary::FloorDivide | Binary::Remainder), _) => return None,
+        _ => return term.children().into_iter().find_map(|child| fork(child, variable)),
+    };
+    Some((term.clone(), cases))
+}
+
+fn run_method(rules: &Rules, line: &Line, variable: usize) -> Method {
+    let direction = |arguments: &Vec<Term>| {
+        arguments.iter().map(|argument| argument.linear_in(variable)?.0.number()).collect::<Option<Vec<_>>>()
+    };
+    let Some(mut directions) = line.pieces.iter().flatten().map(direction).collect::<Option<Vec<_>>>() else {
+        return Method::Scan("its direction depends on the position");
+    };
+    directions.retain(|direction| direction.iter().any(|&slope| slope != 0));
+    match &directions[..] {
+        [direction] if line.pieces.len() == 1 && is_anchored(rules, line, direction) => Method::Ray,
+        [_] if line.pieces.len() == 1 => {
+            Method::Scan("it does not reach back to one fixed position of its line")
+        }
+        [first, second]
+            if first.iter().map(|slope| slope.unsigned_abs().min(2)).sum::<u64>() == 1
+                && first.iter().zip(second).all(|(&a, &b)| -a == b) =>
+        {
+            Method::Split(first.iter().position(|&slope| slope != 0).unwrap_or(0))
+        }
+        _ => Method::Scan("its pieces do not share out one parameter, a counter at a time"),
+    }
+}
+
+/// Whether one end of the run stays put while the position moves along it. The kernel checks that
+/// at each position, so a few trials do here.
+fn is_anchored(rules: &Rules, line: &Line, direction: &[i64]) -> bool {
+    let (Some(Step::For(from, to)), Some(Some(arguments)), 1) =
+        (line.steps.last(), line.pieces.first(), line.loops())
+    else {
+        return false;
+    };
+    let ends = |point: &[i64]| {
+        let (from, to) = (from.at(point)?, to.at(point)?);
+        let end = |at: i64| {
+            arguments.iter().map(|argument| argument.at(&[point, &[at]].concat())).collect::<Option<Vec<_>>>()
+        };
+        Some([end(from)?, end(to)?]).filter(|_| from < to)
+    };
+    let trials = (0..8u32).filter_map(|trial| {
+        let far = |(index, axis): (usize, &super::rules::Axis)| {
+            (axis.least + 100_003 + 7919 * i64::from(trial.rotate_right(index as u32) % 29))
+                .min(axis.greatest.saturating_sub(8).max(axis.least))
+        };
+        let point: Vec<_> = rules.axes.iter().enumerate().map(far).collect();
+        let moved: Vec<_> = point
+            .iter()
+            .zip(direction)
+            .map(|(number, slope)| number.saturating_add(slope.saturating_mul(6)))
+            .collect();
+        let (here, there) = (ends(&point)?, ends(&moved)?);
+        Some(here[0] == there[0] || here[1] == there[1])
+    });
+    trials.reduce(|a, b| a && b).unwrap_or(false)
+}
