@@ -22,6 +22,11 @@ pub trait Report<H: Host>: Send + Sync {
         Ok(Value::EMPTY)
     }
 
+    /// Whether a field takes so long that it is computed only if asked for by name.
+    fn is_left_out(&self, _name: &str) -> bool {
+        false
+    }
+
     /// For a terminal of 80 columns, in colour if the machine's `io` says so. An empty text shows nothing.
     fn text(&self, machine: &mut Machine<H>) -> Result<String>;
 

@@ -1,6 +1,7 @@
 //! Plain data in, text or bytes out.
 
 pub mod colour;
+pub mod diff;
 pub mod graph;
 pub mod plot;
 pub mod png;

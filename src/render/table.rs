@@ -72,6 +72,6 @@ fn spelled(cell: &Cell) -> String {
     }
 }
 
-fn flush_right(text: &str, width: usize) -> String {
+pub fn flush_right(text: &str, width: usize) -> String {
     format!("{}{text}", " ".repeat(width.saturating_sub(text.width())))
 }

@@ -1,10 +1,13 @@
 //! Reports, and how any result is shown.
 
+pub mod diff;
 mod draw;
+mod explain;
 mod guess;
 mod json;
 mod mllego;
 mod period;
+mod play;
 mod plot;
 mod save;
 mod series;
@@ -45,6 +48,9 @@ pub fn serve(solver: &mut Solver, builtin: Builtin, request: Request) -> Result<
         (Builtin::Mllego, Request::Arguments(given)) if let [Some(text)] = given[..] => {
             mllego::mllego(solver, text)
         }
+        (Builtin::Diff, request) => diff::diff(solver, request),
+        (Builtin::Explain, Request::Arguments(arguments)) => explain::explain(solver, &arguments),
+        (Builtin::Play, Request::Arguments(arguments)) => play::play(solver, &arguments),
         _ => Err(Fault::new(format!("`{}` cannot be called in this way", builtin.name()))
             .hint(format!("write `{}`", builtin.usage()))),
     }

@@ -3,6 +3,8 @@
 mod builder;
 #[cfg(feature = "cli")]
 mod command;
+#[cfg(feature = "cli")]
+mod diff;
 
 use std::path::Path;
 

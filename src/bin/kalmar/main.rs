@@ -1,5 +1,6 @@
 //! The `kalmar` command.
 
+mod diff;
 mod files;
 mod memory;
 mod mllego;
@@ -44,6 +45,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Compare the games of two files
+    Diff(diff::Args),
     /// Solve, draw and play MLL-EGO, the linear-logic brick puzzle
     Mllego(mllego::Args),
     /// Print a script that completes this command in a shell
@@ -60,6 +63,7 @@ fn main() -> ExitCode {
     stop::catch_ctrl_c();
     ExitCode::from(match command {
         None => run::run(run, &options),
+        Some(Command::Diff(args)) => diff::run(&args, &options),
         Some(Command::Mllego(args)) => mllego::run(args, options.format == Format::Json, options.limits()),
         Some(Command::Completions { shell }) => completions(shell),
     })

@@ -1,0 +1,52 @@
+//! `kalmar diff`.
+
+use std::mem::ManuallyDrop;
+use std::path::PathBuf;
+
+use clap::ValueHint;
+use kalmar::Diagnostic;
+
+use crate::options::Options;
+use crate::{files, stop, terminal};
+
+const EXAMPLES: &str = "\
+Examples:
+  kalmar diff old.kal new.kal                        every game, from its smallest positions
+  kalmar diff old.kal new.kal g --for 'n in 0..999'  one game, over a range
+  kalmar diff old.kal new.kal 'lego(s)'              one ruleset of a family
+
+Exit status: 0 no difference was found, 1 one was, 2 an error, 3 a limit was reached";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The rules as they were; `-` is standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    old: PathBuf,
+    /// The rules as they are
+    #[arg(value_hint = ValueHint::FilePath)]
+    new: PathBuf,
+    /// A game's name, or an expression to read in both files [default: every game]
+    #[arg(value_name = "GAME")]
+    games: Vec<String>,
+    /// The range, by the names of the parameters [default: the smallest positions]
+    #[arg(long = "for", value_name = "CLAUSES")]
+    clauses: Option<String>,
+}
+
+/// Returns the exit status.
+pub fn run(args: &Args, options: &Options) -> u8 {
+    stop::after(options.timeout);
+    let mut differs = false;
+    terminal::status(compare(args, options).map(|found| differs = found)).max(differs.into())
+}
+
+fn compare(args: &Args, options: &Options) -> Result<bool, Diagnostic> {
+    let read = |path| files::read(path).map_err(terminal::unplaced);
+    let (old, new) = (read(&args.old)?, read(&args.new)?);
+    // Freeing the tables one by one would only delay the exit.
+    let mut session = ManuallyDrop::new(options.session()?);
+    session.set_one_run(true);
+    session.check_settings(&[&old.text, &new.text])?;
+    session.diff([(&old.name, &old.text), (&new.name, &new.text)], &args.games, args.clauses.as_deref())
+}

@@ -1,0 +1,263 @@
+//! A diff in words: the verdict, the range, the counts and the cause.
+
+use super::Diff;
+use super::cause::Cause;
+use super::values::{Series, Values};
+use crate::diagnostic::{Result, Span, counted};
+use crate::render::colour::Paint;
+use crate::render::diff::{SIDES, tag};
+use crate::render::sheet::{Cell, Sheet};
+use crate::render::table::long;
+use crate::render::words::{clipped, flowed, paragraph};
+use crate::solve::Solver;
+use crate::value::Value;
+
+/// How many `move` lines the cause shows for a side, and how many options for a line.
+const MOST: usize = 4;
+
+impl Diff {
+    /// `lead` stands before the verdict.
+    pub fn words(&self, solver: &mut Solver, lead: &str) -> Result<String> {
+        let paint = Paint(solver.io.colour);
+        let mut head = vec![paint.bold(&paragraph(&format!("{lead}{}", self.verdict())))];
+        head.extend(
+            (0..2).map(|side| format!("  {}  {}", tag(side, paint), clipped(&self.cases.names[side], 75))),
+        );
+        head.push(paragraph(&self.scope(solver)));
+        let mut parts = vec![head.join("\n")];
+        parts.extend(self.counts(solver, paint));
+        let cause = self.games.as_ref().and_then(|(moves, _)| moves.cause.as_ref());
+        parts.extend(cause.map(|cause| self.cause(solver, cause, paint)));
+        parts.extend(self.picture(solver, paint));
+        Ok(parts.join("\n\n"))
+    }
+
+    pub(super) fn verdict(&self) -> String {
+        let Some((moves, values)) = &self.games else {
+            return if self.found_any() { "The values differ." } else { "The same values." }.to_owned();
+        };
+        let titles = |wanted: &dyn Fn(&Series) -> bool| {
+            listed(
+                values
+                    .series
+                    .iter()
+                    .filter(|series| wanted(series))
+                    .map(|series| series.title.to_owned())
+                    .collect(),
+            )
+        };
+        if values.any_differ() {
+            return format!("The values differ: {}.", titles(&|series| series.differing().next().is_some()));
+        }
+        let opening = match &moves.cause {
+            None => return "The same moves.".to_owned(),
+            Some(_) if values.shared.is_empty() => return "No position in common.".to_owned(),
+            Some(Cause { sides: [None, _] | [_, None], .. }) => "Other positions",
+            Some(_) if self.differs.contains(&true) => "Other moves",
+            Some(_) => "Other moves later in play",
+        };
+        match (titles(&|series| values.is_complete(series)), titles(&|series| !values.is_complete(series))) {
+            (_, partial) if partial.is_empty() => format!("{opening}, but the same values."),
+            (whole, _) if whole.is_empty() => {
+                format!("{opening}; the values take too long to compare in full.")
+            }
+            (whole, partial) => {
+                format!("{opening}, but the same values: {whole}; {partial} as far as compared.")
+            }
+        }
+    }
+
+    /// What was compared, and so all that is claimed.
+    fn scope(&self, solver: &Solver) -> String {
+        let count = counted(self.cases.rows.len(), if self.games.is_some() { "position" } else { "case" });
+        let mut text = match self.range(solver) {
+            range if range.is_empty() => format!("Compared {count}"),
+            range => format!("Compared {count}, {range}"),
+        };
+        if !self.cases.fixed.is_empty() {
+            text += &format!(
+                ", and the default {}",
+                listed(self.cases.fixed.iter().map(|name| name.to_string()).collect())
+            );
+        }
+        match &self.games {
+            Some((moves, _)) if moves.cause.is_none() && moves.beyond > 0 => {
+                let which = if moves.is_closed { "the" } else { "the nearest" };
+                text + &format!(", and {which} {} more that play reaches from there.", moves.beyond)
+            }
+            _ => text + ".",
+        }
+    }
+
+    pub(super) fn range(&self, solver: &Solver) -> String {
+        let (mut clauses, mut cells) = (vec![], 1usize);
+        for (variable, name) in self.cases.variables.iter().enumerate() {
+            let values = self.axis(solver, variable);
+            let (first, last) = (values[0], values[values.len() - 1]);
+            let shown = |value| clipped(&solver.brief(value), 24);
+            cells = cells.saturating_mul(values.len());
+            clauses.push(match (first.int(), last.int()) {
+                _ if first == last => format!("{name} = {}", shown(first)),
+                (Some(low), Some(high)) if high.abs_diff(low) == values.len() as u64 - 1 => {
+                    format!("{name} in {low}..{high}")
+                }
+                _ if values.len() <= 4 => {
+                    format!("{name} in [{}]", values.into_iter().map(shown).collect::<Vec<_>>().join(", "))
+                }
+                _ => format!("{} values of {name} from {} to {}", values.len(), shown(first), shown(last)),
+            });
+        }
+        let is_whole = cells <= self.cases.rows.len();
+        format!("{}{}", if is_whole { "" } else { "a part of " }, clauses.join(", "))
+    }
+
+    /// The values of a variable, in order.
+    pub(super) fn axis(&self, solver: &Solver, variable: usize) -> Vec<Value> {
+        let mut values: Vec<_> = self.cases.rows.iter().map(|row| row.binding[variable]).collect();
+        solver.heap.sort(&mut values);
+        values.dedup();
+        values
+    }
+
+    fn binding(&self, solver: &Solver, row: usize) -> String {
+        let pairs = self.cases.variables.iter().zip(&self.cases.rows[row].binding);
+        pairs.map(|(name, &value)| format!("{name} = {}", solver.brief(value))).collect::<Vec<_>>().join(", ")
+    }
+
+    fn counts(&self, solver: &Solver, paint: Paint) -> Option<String> {
+        let has_variables = !self.cases.variables.is_empty();
+        let line = |title: &str, count: usize, of: usize, smallest: Option<(usize, [String; 2])>| {
+            let (place, sides) =
+                smallest.map_or(Default::default(), |(row, sides)| (self.binding(solver, row), sides));
+            let count = match (count, of) {
+                (_, 0) => "left out".to_owned(),
+                _ if !has_variables => if count == 0 { "no" } else { "yes" }.to_owned(),
+                _ => format!("{count} of {of}"),
+            };
+            let cells =
+                [title.to_owned(), count].into_iter().chain(has_variables.then(|| clipped(&place, 24)));
+            cells.chain(sides.map(|side| clipped(&side, 12))).map(Cell::Text).collect::<Vec<_>>()
+        };
+        let (count, total, first) =
+            (self.differing().count(), self.cases.rows.len(), self.differing().next());
+        let mut notes = vec![];
+        let rows = match &self.games {
+            None => {
+                let sides = self.cases.rows[first?].both()?.map(|side| solver.brief(side));
+                vec![line("value", count, total, Some((first?, sides)))]
+            }
+            Some((moves, _)) if moves.cause.is_none() && !self.found_any() => return None,
+            Some((_, values)) => {
+                let mut rows = vec![line("moves", count, total, first.map(|row| (row, Default::default())))];
+                for series in values.series.iter().filter(|_| !values.shared.is_empty()) {
+                    let smallest = series
+                        .differing()
+                        .next()
+                        .map(|place| (values.shared[place], series.spelled(solver, place)));
+                    rows.push(line(series.title, series.differing().count(), series.pairs.len(), smallest));
+                    notes.extend(self.caveat(solver, values, series));
+                }
+                let lone = total - values.shared.len();
+                notes.extend((lone > 0).then(|| format!("Only one side has {lone} of the positions.")));
+                rows
+            }
+        };
+        let headings = ["", "differ"].into_iter().chain(has_variables.then_some("smallest")).chain(SIDES);
+        let table = long(&Sheet { columns: headings.map(Cell::from).collect(), rows }, paint);
+        Some(
+            [table]
+                .into_iter()
+                .chain(notes.iter().map(|note| paragraph(note)))
+                .collect::<Vec<_>>()
+                .join("\n"),
+        )
+    }
+
+    fn caveat(&self, solver: &Solver, values: &Values, series: &Series) -> Option<String> {
+        let Series { title, field, pairs, .. } = series;
+        if !values.is_complete(series) {
+            let extent = match pairs.len().checked_sub(1) {
+                None => "left out".to_owned(),
+                Some(last) => {
+                    format!("only up to {}", self.binding(solver, values.shared[last]))
+                }
+            };
+            return Some(format!("{title}: {extent}, as it takes long. `.{field}` has no budget."));
+        }
+        let cyclic = pairs.iter().filter(|pair| pair.contains(&None)).count();
+        (cyclic > 0)
+            .then(|| format!("A cycle leaves {} without a {title} value.", counted(cyclic, "position")))
+    }
+
+    fn cause(&self, solver: &Solver, cause: &Cause, paint: Paint) -> String {
+        let spelled = cause.sides.map(|side| side.map(|position| option(solver, position)));
+        let title = match (cause.row, &spelled) {
+            (Some(row), _) if !self.cases.variables.is_empty() => {
+                format!("The cause, at {}", self.binding(solver, row))
+            }
+            (None, [Some(a), _]) => format!("The cause, at {a}, which play reaches"),
+            _ => "The cause".to_owned(),
+        };
+        let mut lines = vec![paint.bold(&paragraph(&title))];
+        for side in 0..2 {
+            let lead = format!("  {}  ", tag(side, paint));
+            let say = |text: String| flowed(&lead, text.split(' '));
+            let Some(position) = &spelled[side] else {
+                lines.push(say("has no such position".to_owned()));
+                lines.extend(self.cases.tests[side].map(|tests| quoted(solver, "where ", tests)));
+                continue;
+            };
+            let origins = &cause.only[side];
+            if origins.is_empty() {
+                lines.push(say(match spelled[1 - side] {
+                    Some(_) => format!("{position} has no move that {} lacks", SIDES[1 - side]),
+                    None => format!("has the position {position}"),
+                }));
+            }
+            for (index, origin) in origins.iter().take(MOST).enumerate() {
+                lines.push(if index == 0 {
+                    say(format!("only here does {position} move to"))
+                } else {
+                    "     and to".to_owned()
+                });
+                for &target in origin.options.iter().take(MOST) {
+                    lines.push(flowed("       ", option(solver, target).split(' ')));
+                }
+                lines.extend(
+                    (origin.options.len() > MOST)
+                        .then(|| format!("       and {} more", origin.options.len() - MOST)),
+                );
+                lines.extend(origin.line.map(|line| quoted(solver, "", line)));
+            }
+            lines.extend(
+                (origins.len() > MOST)
+                    .then(|| say(format!("and so by {} more", counted(origins.len() - MOST, "line")))),
+            );
+        }
+        lines.join("\n")
+    }
+}
+
+fn option(solver: &Solver, position: Value) -> String {
+    if position == Value::EMPTY { "0".to_owned() } else { solver.brief(position) }
+}
+
+/// A line of the rules, under its place.
+fn quoted(solver: &Solver, keyword: &str, span: Span) -> String {
+    let sources = &solver.sources;
+    let source = format!("{keyword}{}", clipped(&sources.one_line(span), 280));
+    let place = match span.in_prelude() {
+        true => "the built-in rule".to_owned(),
+        false => {
+            format!("{}:{}", crate::diagnostic::printable(sources.name(span.source)), sources.line(span))
+        }
+    };
+    format!("     by {place}\n{}", flowed("       ", source.split(' ')).replace("       ", "     │ "))
+}
+
+fn listed(mut items: Vec<String>) -> String {
+    match items.pop() {
+        Some(last) if !items.is_empty() => format!("{} and {last}", items.join(", ")),
+        last => last.unwrap_or_default(),
+    }
+}

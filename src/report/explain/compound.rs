@@ -1,0 +1,196 @@
+//! The working from a compound's components: the law, or why there is none.
+
+use super::notation::{cut, operator, short, spelled, symbol};
+use super::{LISTED, Step, Teacher};
+use crate::diagnostic::Result;
+use crate::report::play::rule;
+use crate::solve::{Figure, Measure};
+use crate::theory::values::{CAN_END, WILD};
+use crate::theory::{Compound, Play};
+use crate::value::Value;
+
+const NORMAL: Measure = Measure::Grundy(Play::Normal);
+const MISERE: Measure = Measure::Grundy(Play::Misere);
+
+impl Teacher<'_> {
+    pub(super) fn compound(&mut self, position: Value, kind: Compound) -> Result<()> {
+        let (play, pieces) = (self.play, self.solver.heap.pieces(position));
+        let (outcome, deciding) = (Measure::Outcome(play), Measure::deciding(kind, play));
+        self.say(format!("In a {} compound {}.", kind.name(), rule(kind)));
+        let measures = match (deciding, kind) {
+            (Some(deciding), _) => vec![outcome, deciding],
+            (None, Compound::Disjunctive) => vec![outcome, NORMAL, MISERE, Measure::Tameness],
+            (None, _) => vec![outcome, Measure::Ks(Play::Normal)],
+        };
+        let rows: Vec<_> = pieces.iter().take(2 * LISTED).map(|&piece| (piece, "")).collect();
+        self.list("component", &rows, pieces.len(), &measures)?;
+        if let Some(cyclic) = self.cyclic(&pieces, deciding)? {
+            let cyclic = short(self.solver, cyclic, 60);
+            self.say(format!("No law holds, since play in {cyclic} can go on for ever. The outcome comes from the compound's own moves."));
+            return Ok(());
+        }
+        match (deciding, kind) {
+            (Some(_), _) => self.law(position, kind, statement(kind, play))?,
+            (None, Compound::Disjunctive) => self.misere_sum(position, &pieces)?,
+            (None, _) => self.misere_selective(&pieces)?,
+        }
+        for (measure, name) in [(Measure::Grundy(play), "Grundy"), (Measure::Ks(play), "KS")] {
+            let is_told = measure.law(kind).is_some() || measure == MISERE && kind == Compound::Disjunctive;
+            if !is_told && let Figure::Known(value) = self.value(position, measure)? {
+                self.say(format!(
+                    "No law gives the {name} value. From the compound's own options it is {}.",
+                    spelled(measure, value)
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// A component with a cycle, unless the law is one that holds with cycles.
+    fn cyclic(&mut self, pieces: &[Value], deciding: Option<Measure>) -> Result<Option<Value>> {
+        for &piece in pieces.iter().filter(|_| !matches!(deciding, Some(Measure::Ks(_)))) {
+            if self.value(piece, deciding.unwrap_or(Measure::Finite))? == Figure::Absent {
+                return Ok(Some(piece));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The words, and then the law with the components' values filled in.
+    pub(super) fn law(&mut self, position: Value, kind: Compound, words: &str) -> Result<()> {
+        let Some(measure) = Measure::deciding(kind, self.play) else { return Ok(()) };
+        let pieces = self.solver.heap.pieces(position);
+        let (Some(values), Figure::Known(total)) =
+            (self.values(&pieces, measure)?, self.value(position, measure)?)
+        else {
+            return Ok(());
+        };
+        let terms = values.iter().map(|&value| spelled(measure, value));
+        let floor = 2 - self.play as u64;
+        let formula = match (operator(measure, kind), kind) {
+            (Some(sign), _) => cut(terms, sign),
+            (None, Compound::Diminished) if total <= CAN_END => {
+                let state = if total == CAN_END { "can end in one move" } else { "has ended" };
+                self.say(format!("{words} Here a component {state}."));
+                return Ok(());
+            }
+            (None, Compound::Diminished) => cut(terms, " ⊕ "),
+            (None, _) if total < floor => cut(terms, " ∧ "),
+            (None, _) => {
+                format!("{floor} + ({})", cut(terms.map(|term| format!("({term} - {floor})")), " ⊞ "))
+            }
+        };
+        self.say(words);
+        self.steps.push(Step::Equation(symbol(measure).to_owned(), vec![formula, spelled(measure, total)]));
+        Ok(())
+    }
+
+    fn misere_sum(&mut self, position: Value, pieces: &[Value]) -> Result<()> {
+        let (Some(kinds), Some(normal), Figure::Known(total)) = (
+            self.values(pieces, Measure::Tameness)?,
+            self.values(pieces, NORMAL)?,
+            self.value(position, MISERE)?,
+        ) else {
+            self.say("In misère play values do not xor in general, and this sum takes long.");
+            return Ok(());
+        };
+        let all_swap = kinds.iter().all(|&kind| kind & 1 == 1);
+        let xor = cut(normal.iter().map(u64::to_string), " ⊕ ");
+        let Some(wild) = kinds.iter().position(|&kind| kind == WILD) else {
+            let (case, formula) =
+                if all_swap { ("all do", format!("{xor} ⊕ 1")) } else { ("not all do", xor) };
+            self.say(format!(
+                "Misère values do not xor, but every component is tame, so the sum plays like nim: γ′ is the xor of \
+                 the normal values γ, and of a further 1 if all components swap (have γ and γ′ of 0 and 1). Here {case}:"
+            ));
+            self.steps.push(Step::Equation("γ′".to_owned(), vec![formula, total.to_string()]));
+            return Ok(());
+        };
+        let witness = self.wild_witness(pieces[wild])?;
+        let [own, misere] = [self.solver.value(witness, NORMAL)?, self.solver.value(witness, MISERE)?];
+        let (piece, witness) = (short(self.solver, pieces[wild], 60), short(self.solver, witness, 60));
+        let place =
+            if piece == witness { "it has".to_owned() } else { format!("play reaches {witness}, with") };
+        self.say(format!(
+            "Misère values do not xor, and the law for tame games does not apply. {piece} is wild: {place} γ = {own} \
+             and γ′ = {misere}, which are neither equal nor 0 and 1. So the value comes from the sum's own options:"
+        ));
+        self.steps.push(Step::Equation("γ′".to_owned(), vec![total.to_string()]));
+        if let Some(values) =
+            self.values(pieces, MISERE)?.filter(|values| values.iter().fold(0, |a, b| a ^ b) != total)
+        {
+            let xor = values.iter().fold(0, |a, b| a ^ b);
+            self.say(format!(
+                "The xor of the components' γ′ would be wrong: {} = {xor}.",
+                cut(values.iter().map(u64::to_string), " ⊕ ")
+            ));
+        }
+        Ok(())
+    }
+
+    /// A position at or below a wild one, whose own two values do not fit.
+    fn wild_witness(&mut self, mut position: Value) -> Result<Value> {
+        'down: loop {
+            let [normal, misere] =
+                [self.solver.value(position, NORMAL)?, self.solver.value(position, MISERE)?];
+            if normal != misere && normal + misere != 1 {
+                return Ok(position);
+            }
+            for option in self.solver.options(position)? {
+                if self.solver.value(option, Measure::Tameness)? == WILD {
+                    position = option;
+                    continue 'down;
+                }
+            }
+            return Ok(position);
+        }
+    }
+
+    fn misere_selective(&mut self, pieces: &[Value]) -> Result<()> {
+        let mut live = 0;
+        for &piece in pieces {
+            live += usize::from(!self.solver.has_ended(piece)?);
+        }
+        self.say(match live {
+            0 => "No component has a move left.",
+            1 => "Only one component has a move left, so its misère outcome is that of the whole.",
+            _ => "While two or more components have a move left, the outcome is that of normal play: good just when every component is good in normal play, with an even ks.",
+        });
+        Ok(())
+    }
+}
+
+fn statement(kind: Compound, play: Play) -> &'static str {
+    match (kind, play) {
+        (Compound::Disjunctive, _) => {
+            "Grundy values γ combine by xor (⊕), and the sum is good just when that is 0:"
+        }
+        (Compound::Conjunctive, Play::Normal) => {
+            "The least KS value decides (∧ is min), and is even just when the whole is good:"
+        }
+        (Compound::Conjunctive, _) => {
+            "The least misère KS value decides (∧ is min), and is odd just when the whole is good:"
+        }
+        (Compound::Continued, Play::Normal) => {
+            "The greatest suspense S decides (∨ is max), and is even just when the whole is good:"
+        }
+        (Compound::Continued, _) => {
+            "The greatest misère suspense decides (∨ is max), and is odd just when the whole is good:"
+        }
+        (Compound::Selective, _) => {
+            "The whole is good just when every component is. KS values combine by ⊞, the sum less 1 if both are odd:"
+        }
+        (Compound::Shortened, Play::Normal) => {
+            "The whole is good just when a component has ended or all are good. The least KS value decides if it is below 2; else what lies above 2 combines by ⊞, the sum less 1 if both are odd:"
+        }
+        (Compound::Shortened, _) => {
+            "The whole is good just when every component is. Unless one has ended, what lies above 1 of their KS values combines by ⊞, the sum less 1 if both are odd:"
+        }
+        (Compound::Diminished, Play::Normal) => {
+            "F is the Grundy value without the moves that end a component or let the opponent end it. Unless one has ended or can end, the whole is good just when the xor of F is 0."
+        }
+        (Compound::Diminished, _) => {
+            "F′ is the Grundy value without the moves that end a component. Unless one has ended, the whole is good just when the xor of F′ is 0."
+        }
+    }
+}
