@@ -1,4 +1,30 @@
-//! Kalmar: a language and solver for impartial combinatorial games.
+//! A language and solver for impartial combinatorial games.
+//!
+//! A [`Session`] takes Kalmar source, and keeps its definitions and every value found under them.
+//!
+//! ```
+//! use kalmar::{Cause, Session};
+//! use std::time::Duration;
+//!
+//! let mut session = Session::builder().timeout(Duration::from_secs(60)).build();
+//! session.run("take.kal", "game take(n) { move self(n - k) for k in [1, 3, 4] }")?;
+//! assert_eq!(session.eval("[grundy(take(n)) for n in 0..6]")?, "[0, 1, 0, 1, 2, 3, 2]");
+//!
+//! let mistake = session.eval("grundy(tkae(5))").unwrap_err();
+//! assert_eq!(mistake.cause(), Cause::Error);
+//! assert!(mistake.to_string().contains("`take`"));
+//! # Ok::<(), kalmar::Diagnostic>(())
+//! ```
+//!
+//! A session touches nothing outside itself. Its [`Builder`] gives it somewhere to print, [`Files`] for
+//! `use` and `save`, and limits. With [`Format::Json`], each result is one JSON value.
+//!
+//! The default feature `cli` builds the `kalmar` command. A program that embeds Kalmar can leave it
+//! out, with `default-features = false`.
+#![warn(missing_docs)]
+// The lint cannot tell that `internal` is no part of the public API, so it counts in the build without it.
+#![cfg_attr(feature = "cli", allow(missing_docs))]
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 #![allow(dead_code)]
 
 mod diagnostic;
@@ -27,8 +53,12 @@ pub use solve::Engine;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::diagnostic::{Cause, Diagnostic, Fault, MAX_SOURCE_BYTES, Sources, decode, printable};
+    pub use crate::diagnostic::{
+        Cause, Diagnostic, Fault, MAX_SOURCE_BYTES, Sources, decode, nearest, printable,
+    };
     pub use crate::limits::{Interrupt, Limits};
+    pub use crate::session::prompt::{Definition, words};
+    pub use crate::syntax::{TokenKind, is_incomplete, tokens};
 
     pub mod mllego {
         pub use crate::mllego::*;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Host, Machine};
 use crate::diagnostic::{Fault, Result, Span};
-use crate::ir::{Builtin, Expr, ExprKind, Game, GameId, GlobalId, Meaning};
+use crate::ir::{Builtin, Expr, ExprKind, Game, GameId, Global, GlobalId, Meaning};
 use crate::value::Value;
 
 type Closure<H> = Box<dyn Fn(&mut Machine<H>) -> Result<Value> + Send + Sync>;
@@ -187,7 +187,7 @@ impl<'a, H: Host> Compiler<'a, H> {
             Meaning::Constant | Meaning::Alias(_) => self.machine.constant(global),
         };
         let read = move |m: &mut Machine<H>| {
-            m.constant(global).ok_or_else(|| unset(&m.program.globals[global.0].name).at(span))
+            m.constant(global).ok_or_else(|| unset(&m.program.globals[global.0]).at(span))
         };
         value.map_or_else(|| Code::run(read), Code::Constant)
     }
@@ -220,8 +220,10 @@ impl<'a, H: Host> Compiler<'a, H> {
     }
 }
 
-fn unset(name: &str) -> Fault {
-    match name {
+fn unset(Global { name, is_gone, .. }: &Global) -> Fault {
+    match &**name {
+        _ if *is_gone => Fault::new(format!("`{name}` is no longer defined"))
+            .hint("the file that defined it has been loaded again without it: define it, or change this"),
         "_" => Fault::new("there is no last result yet").hint("`_` stands for the last value that was shown"),
         _ => Fault::new(format!("`{name}` is read before its `let` has run"))
             .label("it has no value yet")

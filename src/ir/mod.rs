@@ -38,6 +38,8 @@ pub struct Program {
 pub struct Global {
     pub name: Name,
     pub meaning: Meaning,
+    /// Whether it stands in for a definition that has been taken away.
+    pub is_gone: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

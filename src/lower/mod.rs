@@ -42,6 +42,8 @@ pub struct Scope {
     library: Arc<Names>,
     names: Names,
     settings: IndexMap<Name, Setting>,
+    /// The entry that defined or brought each of the names.
+    origins: IndexMap<Name, SourceId>,
 }
 
 #[derive(Clone, Copy)]
@@ -109,9 +111,33 @@ impl Scope {
                 .and_then(Item::described)
                 .is_some_and(|d| is_let(&d.global) && d.span.is_some_and(|span| span.source == source));
         }
+        self.origins.extend(layer.items.keys().map(|name| (name.clone(), source)));
         self.names.items.extend(layer.items);
         self.names.globals.extend(layer.globals);
         Ok(entry)
+    }
+
+    /// Takes away the names that came from these entries, and returns their globals. For earlier code,
+    /// each is the built-in of that name again, or else an error to read.
+    pub fn retract(&mut self, is_gone: impl Fn(SourceId) -> bool, program: &mut Program) -> Vec<GlobalId> {
+        let origins = &self.origins;
+        let is_gone = |name: &str| origins.get(name).is_some_and(|&origin| is_gone(origin));
+        self.names.items.retain(|name, _| !is_gone(name));
+        let gone = self.names.globals.iter().filter(|(name, _)| name.split('.').next().is_some_and(is_gone));
+        gone.map(|(name, &global)| {
+            let hidden = self.library.items.get(name).and_then(Item::described);
+            let successor = hidden.map(|described| described.global).unwrap_or_else(|| {
+                program.globals.push(Global {
+                    name: name.clone(),
+                    meaning: Meaning::Constant,
+                    is_gone: true,
+                });
+                GlobalId(program.globals.len() - 1)
+            });
+            program.globals[global.0].meaning = Meaning::Alias(successor);
+            global
+        })
+        .collect()
     }
 
     /// From now on, a top-level `let` of this name in an entry takes this expression.
@@ -193,6 +219,6 @@ fn builtins(program: &mut Program) -> Names {
 }
 
 fn add_global(program: &mut Program, name: Name, meaning: Meaning) -> GlobalId {
-    program.globals.push(Global { name, meaning });
+    program.globals.push(Global { name, meaning, is_gone: false });
     GlobalId(program.globals.len() - 1)
 }

@@ -1,7 +1,7 @@
 //! What the command line needs of a session. None of it is a promise.
 
-use super::Session;
-use crate::diagnostic::{Diagnostic, Fault, Sources, nearest};
+use super::{Session, Tally};
+use crate::diagnostic::{Diagnostic, Fault, Sources, nearest, printable};
 use crate::syntax::{self, tree::StatementKind};
 
 #[doc(hidden)]
@@ -10,6 +10,16 @@ impl Session {
     pub fn set_one_run(&mut self, is_one_run: bool) {
         self.is_one_run = is_one_run;
         self.solver.limits.start();
+    }
+
+    /// The method of each `move` line, for the rulesets that have been asked about.
+    pub fn plan(&mut self) -> String {
+        printable(&self.solver.plan())
+    }
+
+    /// Shows the same for the rulesets in an expression, without solving it.
+    pub fn show_plan(&mut self, expression: &str) -> Result<(), Diagnostic> {
+        self.enter("input", expression, &mut Tally { is_plan: true, ..Tally::default() })
     }
 
     /// Refuses a setting that no top-level `let` of these texts would take, before any of them runs.

@@ -5,6 +5,8 @@ mod builder;
 mod command;
 #[cfg(feature = "cli")]
 mod diff;
+#[cfg(feature = "cli")]
+pub mod prompt;
 
 use std::path::Path;
 
@@ -36,6 +38,8 @@ struct Tally {
     failed_checks: usize,
     /// Whether results are collected here instead of being shown.
     is_quiet: bool,
+    /// Whether a bare expression shows how it is solved, in place of its value.
+    is_plan: bool,
     last_result: Option<String>,
 }
 
@@ -99,12 +103,21 @@ impl Session {
         if !self.is_one_run {
             self.solver.limits.start();
         }
-        let meanings: Vec<_> = self.solver.program.globals.iter().map(|global| global.meaning).collect();
+        let meanings = self.meanings();
         let entry = self.lower(name, text).map_err(|faults| self.diagnostic(faults))?;
+        self.perform(&entry, &meanings, tally)
+    }
+
+    fn meanings(&self) -> Vec<Meaning> {
+        self.solver.program.globals.iter().map(|global| global.meaning).collect()
+    }
+
+    /// Runs a checked entry, before which the globals had these meanings.
+    fn perform(&mut self, entry: &Entry, meanings: &[Meaning], tally: &mut Tally) -> Result<(), Diagnostic> {
         let result =
             with_stack(|| entry.statements.iter().try_for_each(|statement| self.execute(statement, tally)));
         if let Err(fault) = result {
-            self.keep_old_meanings(&entry, &meanings);
+            self.keep_old_meanings(entry, meanings);
             return Err(self.diagnostic([fault]));
         }
         match tally.failed_checks {
@@ -190,6 +203,10 @@ impl Session {
             },
             Action::Show(expr) => {
                 let value = solver.evaluate(expr, &vec![Value::Inf; *frame])?;
+                if tally.is_plan {
+                    let plan = solver.plan_for(value)?;
+                    return solver.say(Output::Result(printable(&plan)));
+                }
                 let Some(text) = report::show(solver, value)? else { return Ok(()) };
                 if tally.is_quiet {
                     tally.last_result = Some(text);

@@ -133,6 +133,15 @@ fn csv_has_a_header_and_rows() {
 }
 
 #[test]
+fn the_plan_follows_the_run_however_it_ends() {
+    for (rest, status) in [("", 0), ("[0] * 10 ** 12", 3)] {
+        let ran = kalmar(&["--plan", "-e", "sum(grundy(wythoff(a, a)) for a in 0..1)", "-e", rest]);
+        assert_eq!((ran.status, &*ran.out), (status, "2\n"));
+        assert!(ran.err.contains("self(a - k, b - k)") && ran.err.contains("ray"), "{ran:#?}");
+    }
+}
+
+#[test]
 fn limits_exit_with_3() {
     assert_stops(kalmar(&["--timeout", "0.2", "-e", ENDLESS]), 3, "time limit of 0.2 s");
     assert_stops(kalmar(&["--max-memory", "64M", "-e", "[0] * 10 ** 8"]), 3, "memory limit of 64 MiB");

@@ -6,5 +6,7 @@ mod conformance;
 mod diagnostics;
 mod docs;
 mod layers;
+mod library;
 mod mllego;
+mod repl;
 mod reports;

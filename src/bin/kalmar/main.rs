@@ -55,9 +55,14 @@ enum Command {
 
 fn main() -> ExitCode {
     let Arguments { command, run, options } = Arguments::parse();
-    if command.is_some() && !run.is_empty() {
-        let message =
-            "files, -e and -i do not go with a command; a file of a command's name is run as `./NAME`";
+    let conflict = match command {
+        Some(_) if run.are_given() => Some("files, -e, -i and --plan do not go with a command"),
+        Some(Command::Mllego(_)) if !options.set.is_empty() || options.format == Format::Csv => {
+            Some("--set and --format csv do not go with `mllego`")
+        }
+        _ => None,
+    };
+    if let Some(message) = conflict {
         Arguments::command().error(ErrorKind::ArgumentConflict, message).exit();
     }
     stop::catch_ctrl_c();

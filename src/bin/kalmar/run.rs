@@ -22,15 +22,22 @@ pub struct Args {
     /// Then open the prompt
     #[arg(short, long)]
     interactive: bool,
+    /// Afterwards, say which method each `move` line got
+    #[arg(long)]
+    plan: bool,
 }
 
 impl Args {
-    pub fn is_empty(&self) -> bool {
-        self.files.is_empty() && self.sources.is_empty() && !self.interactive
+    pub fn are_given(&self) -> bool {
+        self.has_program() || self.interactive || self.plan
+    }
+
+    fn has_program(&self) -> bool {
+        !self.files.is_empty() || !self.sources.is_empty()
     }
 
     fn wants_input(&self) -> bool {
-        self.interactive || self.is_empty()
+        self.interactive || !self.has_program()
     }
 
     /// Everything is read first, so that a wrong path costs no work.
@@ -55,7 +62,11 @@ pub fn run(args: Args, options: &Options) -> u8 {
     };
     stop::set_interactive(has_prompt);
     let status = run_all(&mut session, &sources);
-    if has_prompt { repl::run(&mut session, options) } else { status }
+    let status = if has_prompt { repl::run(&mut session, args.files) } else { status };
+    if args.plan {
+        terminal::remark(&session.plan());
+    }
+    status
 }
 
 fn prepare(args: &Args, options: &Options) -> Result<(Vec<Source>, Session), Diagnostic> {

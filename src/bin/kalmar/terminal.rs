@@ -55,6 +55,10 @@ pub fn remark(text: &str) {
 }
 
 pub fn report(diagnostic: &Diagnostic) {
+    if diagnostic.cause() == Cause::Interrupted && *BAR_IS_SEEN {
+        // The terminal has echoed `^C`.
+        remark("");
+    }
     remark(&diagnostic.render(has_colour(io::stderr())));
 }
 

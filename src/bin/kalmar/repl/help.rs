@@ -1,0 +1,152 @@
+//! What `:help`, `:show` and `:list` say.
+
+use kalmar::Session;
+use kalmar::internal::{Definition, Fault, nearest};
+
+/// Its name, what follows that, and what it does.
+pub type Command = (&'static str, &'static str, &'static str);
+
+pub const COMMANDS: [Command; 8] = [
+    ("help", "[NAME]", "this page, or what a name or keyword means"),
+    ("show", "NAME", "the source of a definition, a built-in game's too"),
+    ("load", "FILE", "run a file"),
+    ("list", "[all]", "your definitions, or the built-in ones"),
+    ("reload", "", "run the loaded files again, as they now are"),
+    ("time", "[EXPR]", "time one entry, or switch the timing of all on or off"),
+    ("plan", "[EXPR]", "the method of each move line: of the games so far, or of one"),
+    ("quit", "", "leave; so does Ctrl-D"),
+];
+
+const INTRODUCTION: &str = "\
+Enter an expression or a definition. `_` is the last result.
+
+  game take(n) { move self(n - k) for k in [1, 3, 4] }
+  take(10) + nim(3)
+  table(grundy(take(n)) for n in 0..13)";
+
+const KEYS: &str = "\
+An unfinished entry goes on in the next line; Alt-Enter starts one anywhere.
+Tab completes a name. Ctrl-C stops a computation, and keeps what is finished.";
+
+/// Some words of the language, an example with them, and what they mean.
+const KEYWORDS: [(&str, &str, &str); 10] = [
+    (
+        "game move self where",
+        "game split(n) where n >= 1 { move self(a) + self(n - a) for a in 1..<n }",
+        "A game is its positions and its moves. `self` is the game being defined, `where` says which \
+         arguments are positions, and a target that is no position is no move.",
+    ),
+    ("fn", "fn square(n) = n * n", "A pure function. A recursive one is memoised."),
+    ("let", "let (a, b) = (3, 5)", "A constant. It keeps its value when other definitions change."),
+    (
+        "check",
+        "check good(nim(n, n)) for n in 0..99",
+        "Passes if the test holds for every binding, and otherwise shows the first for which it fails.",
+    ),
+    (
+        "use",
+        "use \"rules.kal\" as rules",
+        "Brings a file's definitions: plain, or with `as` as `rules.name`.",
+    ),
+    (
+        "for in if with by",
+        "[n for n in 0..99 by 3 with g = grundy(kayles(n)) if g > 4]",
+        "Clauses, read from left to right, serve moves, checks, lists, sets and calls.",
+    ),
+    ("then else", "if even(n) then n / 2 else 3 * n + 1", "Chooses between two values."),
+    (
+        "and or not xor true false",
+        "even(5 xor 3) and not (true or false)",
+        "`and`, `or` and `not` take truth values; `xor` takes numbers or sets.",
+    ),
+    (
+        "as + ^ v disjunctive diminished conjunctive continued selective shortened",
+        "grundys(10) as selective",
+        "A move in a compound is made in one component (disjunctive, `g + h`), in all (conjunctive, `g ^ h`), \
+         or in some (selective, `g v h`). The diminished and shortened compounds are the first and third, but \
+         end once any component has; the continued one is the second, but goes on until all have ended. \
+         `as` plays every compound in a game in one way.",
+    ),
+    (
+        "normal misere misère",
+        "outcome(nim(1, 1), misere)",
+        "Whoever cannot move loses in normal play, and wins in misère play.",
+    ),
+];
+
+pub fn overview() -> String {
+    let commands =
+        COMMANDS.map(|(name, argument, help)| format!("  :{:15} {help}", format!("{name} {argument}")));
+    format!("{INTRODUCTION}\n\n{}\n\n{KEYS}", commands.join("\n"))
+}
+
+pub fn about(name: &str, session: &Session) -> Result<String, Fault> {
+    let keyword = KEYWORDS.iter().find(|(words, ..)| words.split(' ').any(|word| word == name));
+    let command = COMMANDS.iter().find(|(command, ..)| *command == name.trim_start_matches(':'));
+    match (find(name, session), keyword, command) {
+        (Ok(Definition { head, help, .. }), ..) => Ok(entry(&head, &help)),
+        (_, Some((_, example, help)), _) => Ok(entry(example, help)),
+        (_, _, Some((name, argument, help))) => Ok(entry(&format!(":{name} {argument}"), help)),
+        (Err(fault), ..) => Err(fault),
+    }
+}
+
+pub fn source(name: &str, session: &Session) -> Result<String, Fault> {
+    let Definition { head, help, .. } = find(name, session)?;
+    let described = || format!("## {help}\n# {head} is part of the interpreter, and has no Kalmar source.");
+    Ok(session.source_of(name).unwrap_or_else(described))
+}
+
+pub fn own(session: &Session) -> String {
+    let own = session.names().into_iter().filter(|definition| definition.topic.is_none());
+    let heads: Vec<_> = own.map(|definition| definition.head).collect();
+    if heads.is_empty() {
+        "nothing is defined yet; `:list all` shows what is built in".into()
+    } else {
+        heads.join("\n")
+    }
+}
+
+pub fn library(session: &Session) -> String {
+    let mut definitions = session.names();
+    definitions.sort_by_key(|definition| definition.topic);
+    let topics = definitions.chunk_by(|a, b| a.topic == b.topic).filter_map(|chunk| {
+        let names: Vec<_> = chunk.iter().map(|definition| &*definition.name).collect();
+        Some(entry(chunk[0].topic?, &names.join(" ")))
+    });
+    topics.collect::<Vec<_>>().join("\n")
+}
+
+fn find(name: &str, session: &Session) -> Result<Definition, Fault> {
+    let mut definitions = session.names();
+    if let Some(at) = definitions.iter().position(|definition| definition.name == name) {
+        return Ok(definitions.swap_remove(at));
+    }
+    let call = name.split_once('(').map(|(callee, _)| callee).unwrap_or(name);
+    let near = nearest(call, definitions.iter().map(|definition| &*definition.name));
+    let hint =
+        near.map_or("`:list all` shows what is built in".into(), |near| format!("did you mean `{near}`?"));
+    Err(Fault::new(format!("unknown name `{name}`")).hint(hint))
+}
+
+fn entry(head: &str, help: &str) -> String {
+    let options = textwrap::Options::new(79).initial_indent("  ").subsequent_indent("  ");
+    let paragraphs =
+        help.split("\n\n").map(|paragraph| textwrap::fill(&paragraph.replace('\n', " "), &options));
+    format!("{head}\n{}", paragraphs.collect::<Vec<_>>().join("\n\n")).trim_end().to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_example_runs() {
+        let examples = INTRODUCTION.lines().skip(2).chain(KEYWORDS.map(|(_, example, _)| example));
+        let mut session = Session::builder().build();
+        for example in ["let n = 6"].into_iter().chain(examples).filter(|example| !example.starts_with("use"))
+        {
+            session.run("help", example).unwrap();
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! The benchmark: `cargo bench`, or `cargo bench -- NAME...` for the rows whose names hold one of these.
+//!
+//! `--small` takes tiny sizes, to try the benchmark itself; `--timeout=SECONDS` bounds each run of Kalmar.
+//! Only a wrong or missing answer makes it fail, since times depend on what else the machine is doing.
+
+mod rows;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, io};
+
+use wait4::Wait4;
+
+use self::rows::{Answer, Job, Row};
+
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/bench");
+const MIB: f64 = (1 << 20) as f64;
+/// A job is repeated so often, or until it has taken so long, and its best time counts.
+const REPEATS: usize = 5;
+const PATIENCE: Duration = Duration::from_secs(3);
+
+const HEADER: &str = "\
+Times are the processor's, and for two threads the clock's. Beside the baseline, memory may be 3 times its own plus 64 MiB.
+
+| row                    | against                |  time, s |  its, s |  ratio | at most |     MiB | its MiB |  ratio | verdict |
+| ---------------------- | ---------------------- | -------: | ------: | -----: | ------: | ------: | ------: | -----: | ------- |";
+
+fn main() -> ExitCode {
+    let (options, filters): (Vec<_>, Vec<_>) = env::args().skip(1).partition(|word| word.starts_with('-'));
+    let is_known =
+        |option: &&String| matches!(&***option, "--bench" | "--small") || option.starts_with("--timeout=");
+    // `cargo test --benches` does not pass `--bench`.
+    let is_small = options.contains(&"--small".into()) || !options.contains(&"--bench".into());
+    let mut rows = rows::rows(is_small);
+    let names: Vec<_> = rows.iter().map(|row| row.name.clone()).collect();
+    rows.retain(|row| filters.is_empty() || filters.iter().any(|filter| row.name.contains(filter)));
+    if rows.is_empty() || !options.iter().all(|option| is_known(&option)) {
+        eprintln!("usage: cargo bench -- [--small] [--timeout=SECONDS] [NAME]...\nrows: {}", names.join(" "));
+        return ExitCode::FAILURE;
+    }
+    let timeout = options.into_iter().rfind(|option| option.starts_with("--timeout="));
+    let mut bench = match build_baseline() {
+        Ok(baseline) => {
+            Bench { baseline, timeout: timeout.unwrap_or("--timeout=1800".into()), known: HashMap::new() }
+        }
+        Err(error) => {
+            eprintln!(
+                "cannot build the baseline: {error}\nIt needs a C compiler: `cc`, or the one that CC names."
+            );
+            return ExitCode::FAILURE;
+        }
+    };
+    println!("{HEADER}");
+    let mut status = ExitCode::SUCCESS;
+    for row in rows {
+        let cells = bench.compare(&row).unwrap_or_else(|complaint| {
+            status = ExitCode::FAILURE;
+            format!("FAILED: {complaint}")
+        });
+        println!("| {:22} | {:22} | {cells} |", row.name, row.against.label());
+    }
+    status
+}
+
+fn build_baseline() -> io::Result<PathBuf> {
+    let program =
+        Path::new(env!("CARGO_TARGET_TMPDIR")).join("baseline").with_extension(env::consts::EXE_EXTENSION);
+    let mut compiler = Command::new(env::var_os("CC").unwrap_or("cc".into()));
+    let status = compiler
+        .current_dir(FOLDER)
+        .args(["-O3", "-march=native", "baseline.c", "-o"])
+        .arg(&program)
+        .status()?;
+    if status.success() { Ok(program) } else { Err(io::Error::other(status.to_string())) }
+}
+
+struct Bench {
+    baseline: PathBuf,
+    timeout: String,
+    /// Several rows share a job, which is measured once.
+    known: HashMap<Job, Result<Measurement, String>>,
+}
+
+#[derive(Clone)]
+struct Measurement {
+    /// The first line of the output.
+    answer: String,
+    processor: Duration,
+    clock: Duration,
+    peak_mib: f64,
+}
+
+impl Bench {
+    fn compare(&mut self, row: &Row) -> Result<String, String> {
+        let (own, other) = (self.measure(&row.job)?, self.measure(&row.against)?);
+        let expected = match &row.answer {
+            Answer::Is(text) => (*text).to_owned(),
+            Answer::Of(job) => self.measure(job)?.answer,
+        };
+        if own.answer != expected {
+            return Err(format!("the answer is {}, not {expected}", own.answer));
+        }
+        let has_threads = matches!(row.job, Job::Kalmar { threads: 2.., .. });
+        let [time, its] =
+            [&own, &other].map(|run| if has_threads { run.clock } else { run.processor }.as_secs_f64());
+        let (memory, its_memory) = (own.peak_mib, other.peak_mib);
+        let is_slow = row.most_time.is_some_and(|most| time / its > most);
+        let verdict = match (is_slow, row.bounds_memory && memory > 3.0 * its_memory + 64.0) {
+            (false, false) => "ok",
+            (true, false) => "SLOW",
+            (false, true) => "LARGE",
+            (true, true) => "SLOW, LARGE",
+        };
+        let most = row.most_time.map_or(String::new(), |most| most.to_string());
+        let times = format!("{time:8.3} | {its:7.3} | {:6.3} | {most:>7}", time / its);
+        Ok(format!("{times} | {memory:7.1} | {its_memory:7.1} | {:6.2} | {verdict:7}", memory / its_memory))
+    }
+
+    fn measure(&mut self, job: &Job) -> Result<Measurement, String> {
+        if !self.known.contains_key(job) {
+            self.known.insert(job.clone(), self.best(job).map_err(|error| error.to_string()));
+        }
+        self.known[job].clone()
+    }
+
+    fn best(&self, job: &Job) -> io::Result<Measurement> {
+        let start = Instant::now();
+        let mut best = self.run(job)?;
+        for _ in (1..REPEATS).take_while(|_| start.elapsed() < PATIENCE) {
+            let next = self.run(job)?;
+            if next.answer != best.answer {
+                return Err(io::Error::other(format!("two runs answer {} and {}", best.answer, next.answer)));
+            }
+            (best.processor, best.clock) = (best.processor.min(next.processor), best.clock.min(next.clock));
+            best.peak_mib = best.peak_mib.max(next.peak_mib);
+        }
+        Ok(best)
+    }
+
+    fn run(&self, job: &Job) -> io::Result<Measurement> {
+        let (program, arguments) = match job {
+            Job::Baseline(workload, size) => (&*self.baseline, vec![workload.to_string(), size.to_string()]),
+            Job::Kalmar { arguments, threads, .. } => {
+                let limits = [format!("--threads={threads}"), self.timeout.clone()];
+                (Path::new(env!("CARGO_BIN_EXE_kalmar")), [arguments, &limits[..]].concat())
+            }
+        };
+        let mut errors = tempfile::tempfile()?;
+        let mut command = Command::new(program);
+        command.current_dir(FOLDER).args(arguments).stdin(Stdio::null()).stdout(Stdio::piped());
+        let start = Instant::now();
+        let mut child = command.stderr(errors.try_clone()?).spawn()?;
+        let output = io::read_to_string(child.stdout.take().expect("the output is piped"))?;
+        let (ended, clock) = (child.wait4()?, start.elapsed());
+        let first_line = |text: &str| text.lines().next().unwrap_or_default().trim().to_owned();
+        if !ended.status.success() {
+            io::Seek::rewind(&mut errors)?;
+            return Err(io::Error::other(format!(
+                "{} {}",
+                ended.status,
+                first_line(&io::read_to_string(errors)?)
+            )));
+        }
+        let (processor, peak_mib) =
+            (ended.rusage.utime + ended.rusage.stime, ended.rusage.maxrss as f64 / MIB);
+        Ok(Measurement { answer: first_line(&output), processor, clock, peak_mib })
+    }
+}

@@ -1,0 +1,48 @@
+//! `docs/library.md` is made from the help of the built-in names.
+
+use std::path::Path;
+use std::{env, fs};
+
+use kalmar::Session;
+use kalmar::internal::Definition;
+
+use crate::common::ROOT;
+
+const INTRODUCTION: &str = "\
+# The library
+
+<!-- Made from src/prelude and src/ir/builtin.rs by `UPDATE_DOCS=1 cargo test library`. -->
+
+Every built-in name, with the text that `:help NAME` shows. The games and boards are written in Kalmar, and
+`:show NAME` prints their source. A parameter in square brackets may be left out; `play` is `normal` or `misere`.
+A definition of your own hides the built-in one of that name.
+";
+
+fn page() -> String {
+    let definitions = Session::builder().build().names();
+    let mut topics = vec![];
+    for topic in definitions.iter().filter_map(|definition| definition.topic) {
+        if !topics.contains(&topic) {
+            topics.push(topic);
+        }
+    }
+    let mut page = INTRODUCTION.to_owned();
+    for topic in topics {
+        page += &format!("\n## {topic}\n\n| Name | Meaning |\n| --- | --- |\n");
+        for Definition { head, help, .. } in definitions.iter().filter(|own| own.topic == Some(topic)) {
+            let cell = |text: &str| text.replace('|', "\\|").replace('\n', " ");
+            page += &format!("| `{}` | {} |\n", cell(head), cell(help));
+        }
+    }
+    page
+}
+
+#[test]
+fn the_library_page_is_current() {
+    let (path, page) = (Path::new(ROOT).join("docs/library.md"), page());
+    if env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(&path, &page).unwrap();
+    }
+    let is_current = fs::read_to_string(path).is_ok_and(|written| written.lines().eq(page.lines()));
+    assert!(is_current, "docs/library.md is stale: run `UPDATE_DOCS=1 cargo test library`");
+}

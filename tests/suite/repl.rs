@@ -1,0 +1,250 @@
+//! The prompt, on a pseudo-terminal.
+#![cfg(unix)]
+
+use std::fs;
+use std::io::{Read, Write};
+use std::process::Child;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::Duration;
+
+use pty_process::Size;
+use pty_process::blocking::{Command, Pty, open};
+use regex_lite::Regex;
+use tempfile::{TempDir, tempdir};
+
+use crate::common::KALMAR;
+
+const ENDLESS: &str = "first(n for n in 1..inf if n < 0)";
+/// The line editor switches bracketed paste on when it starts to read an entry, and off when it has one.
+const READING: &str = "\x1b[?2004h";
+const HAS_READ: &str = "\x1b[?2004l";
+
+struct Terminal {
+    child: Child,
+    keyboard: Arc<Pty>,
+    screen: Receiver<Vec<u8>>,
+    unread: Vec<u8>,
+}
+
+impl Terminal {
+    fn open(home: &TempDir, arguments: &[&str], variables: &[(&str, &str)]) -> Self {
+        let (pty, end) = open().unwrap();
+        pty.resize(Size::new(40, 120)).unwrap();
+        let command =
+            Command::new(KALMAR).args(arguments).current_dir(home).env_clear().env("HOME", home.path());
+        let child = command.env("TERM", "xterm").envs(variables.iter().copied()).spawn(end).unwrap();
+        let (keyboard, (sender, screen)) = (Arc::new(pty), mpsc::channel());
+        let pty = keyboard.clone();
+        thread::spawn(move || {
+            let mut bytes = [0; 4096];
+            while let Ok(length @ 1..) = (&*pty).read(&mut bytes) {
+                _ = sender.send(bytes[..length].to_vec());
+            }
+        });
+        Self { child, keyboard, screen, unread: vec![] }
+    }
+
+    fn at_prompt(home: &TempDir, arguments: &[&str]) -> Self {
+        let mut terminal = Self::open(home, arguments, &[]);
+        terminal.until(READING);
+        terminal
+    }
+
+    fn press(&mut self, keys: &str) {
+        (&*self.keyboard).write_all(keys.as_bytes()).unwrap();
+    }
+
+    /// All that shows before these words, with its escape sequences.
+    #[track_caller]
+    fn until(&mut self, words: &str) -> String {
+        loop {
+            if let Some(at) = self.unread.windows(words.len()).position(|window| window == words.as_bytes()) {
+                let shown: Vec<_> = self.unread.drain(..at + words.len()).take(at).collect();
+                return String::from_utf8_lossy(&shown).into_owned();
+            }
+            match self.screen.recv_timeout(Duration::from_secs(60)) {
+                Ok(bytes) => self.unread.extend(bytes),
+                Err(_) => panic!("no {words:?} in {:?}", String::from_utf8_lossy(&self.unread)),
+            }
+        }
+    }
+
+    /// The plain text that shows before the next prompt.
+    #[track_caller]
+    fn answer(&mut self) -> String {
+        let escapes = Regex::new("\x1b\\[[0-9;?]*[a-zA-Z]|\r").unwrap();
+        escapes.replace_all(&self.until(READING), "").trim().to_owned()
+    }
+
+    #[track_caller]
+    fn enter(&mut self, keys: &str) -> String {
+        self.press(&format!("{keys}\r"));
+        self.until(HAS_READ);
+        self.answer()
+    }
+
+    #[track_caller]
+    fn expect(&mut self, keys: &str, words: &str) {
+        let answer = self.enter(keys);
+        assert!(answer.contains(words), "{keys} shows:\n{answer}");
+    }
+
+    fn leave(mut self, keys: &str) {
+        self.press(keys);
+        assert_eq!(self.child.wait().unwrap().code(), Some(0));
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+#[test]
+fn an_entry_goes_on_until_it_is_finished() {
+    let home = tempdir().unwrap();
+    let mut terminal = Terminal::at_prompt(&home, &[]);
+    assert_eq!(terminal.enter("## Take two.\rgame two(n) {\r\r  move self(n - 2)\r}"), "");
+    assert_eq!(terminal.enter("grundy(two(2)) +\r10"), "11");
+    assert_eq!(terminal.enter("_ * 2"), "22");
+    terminal.expect("check n < 3\x1b\r  for n in 0..2", "3 cases");
+    terminal.expect("\x1b[200~fn f(n) = if n > 0\n  then 1\n  else 2\nf(0)\x1b[201~", "2");
+    terminal.expect("[1,\r\r", "never closed");
+    assert_eq!(terminal.enter(":help two"), "game two(n)\n  Take two.");
+    terminal.leave("\x04");
+}
+
+#[test]
+fn commands_tell_of_names() {
+    let home = tempdir().unwrap();
+    let mut terminal = Terminal::at_prompt(&home, &["-i", "-e", "fn double(n) = 2 * n; let N = double(4)"]);
+    assert_eq!(terminal.enter(":list"), "fn double(n)\nlet N = 8");
+    assert_eq!(terminal.enter(":show double"), "fn double(n) = 2 * n");
+    terminal.expect(":list all", "wythoff");
+    terminal.expect(":help", ":reload");
+    terminal.expect(":h mex", "least number");
+    terminal.expect(":help move", "its positions and its moves");
+    terminal.expect(":help grundi", "did you mean `grundy`?");
+    terminal.expect(":show octal", "fn code_digit(");
+    terminal.expect(":show mex", "no Kalmar source");
+    terminal.expect(":show", "`:show NAME`");
+    terminal.expect(":lsit", "did you mean `:list`?");
+    terminal.expect(":time N +\r1", "9\ntime: ");
+    terminal.expect(":plan", "no value");
+    terminal.expect(":plan wythoff(3, 4) + nim(2)", "ray");
+    terminal.expect(":time", "now timed");
+    terminal.expect("N", "8\ntime: ");
+    terminal.leave(":quit\r");
+}
+
+#[test]
+fn tab_completes_names_commands_and_paths() {
+    let home = tempdir().unwrap();
+    fs::write(home.path().join("my rules.kal"), "let seventeen = 17").unwrap();
+    let mut terminal = Terminal::at_prompt(&home, &[]);
+    terminal.expect(":loa\t my\t", "loaded my rules.kal");
+    assert_eq!(terminal.enter("len(1..sev\t) + popc\t(3)"), "19");
+    assert_eq!(terminal.enter("use \"my rules.kal\" as old; outcome(nim(1), norm\t)"), "\"N\"");
+    assert_eq!(terminal.enter("old.s\t"), "17");
+}
+
+#[test]
+fn colour_is_used_unless_it_is_refused() {
+    let (home, colour) = (tempdir().unwrap(), Regex::new("\x1b\\[[0-9;]*m").unwrap());
+    for no_color in ["", "1"] {
+        let mut terminal = Terminal::open(&home, &[], &[("NO_COLOR", no_color)]);
+        let mut shown = terminal.until(READING);
+        for entry in ["let x = y\r", "plot(a * b for a in 0..3, b in 0..3)\r", ":show nim\r"] {
+            terminal.press(entry);
+            shown += &terminal.until(READING);
+        }
+        assert_eq!(colour.is_match(&shown), no_color.is_empty(), "{shown:?}");
+        assert_eq!(shown.contains("\x1b[35mlet\x1b[0m"), no_color.is_empty(), "{shown:?}");
+    }
+}
+
+#[test]
+fn ctrl_c_stops_only_the_entry() {
+    let home = tempdir().unwrap();
+    let mut terminal = Terminal::at_prompt(&home, &[]);
+    terminal.press(&format!("let a = 1; let b = {ENDLESS}\r"));
+    terminal.until(HAS_READ);
+    // The progress bar shows the seconds so far.
+    terminal.until(" s");
+    terminal.press("\x03");
+    assert!(terminal.answer().contains("interrupted"));
+    terminal.press("(unfinished\r\x03");
+    terminal.answer();
+    assert_eq!(terminal.enter("a"), "1");
+    terminal.leave("quit\r");
+}
+
+#[test]
+fn each_entry_has_the_whole_timeout() {
+    let home = tempdir().unwrap();
+    let mut terminal = Terminal::at_prompt(&home, &["--timeout", "1", "--max-memory", "200M"]);
+    terminal.expect(&format!("let a = 1; {ENDLESS}"), "time limit");
+    terminal.expect(ENDLESS, "time limit");
+    terminal.expect("[0] * 10 ** 9", "memory limit");
+    assert_eq!(terminal.enter("count(n > a for n in 1..10000)"), "9999");
+}
+
+#[test]
+fn a_let_that_keeps_old_rules_is_named() {
+    let home = tempdir().unwrap();
+    let mut terminal = Terminal::at_prompt(&home, &[]);
+    terminal
+        .enter("game g(n) { move self(n - 1) }; let (deep, rules, other) = ([{g(1) + nim(1)}], g, nim(1))");
+    let notes = terminal.enter("game g(n) { move self(n - 2) }");
+    assert_eq!(notes.lines().count(), 2, "{notes}");
+    assert!(notes.contains("`deep` keeps the old rules of `g`") && notes.contains("`rules`"), "{notes}");
+    assert_eq!(terminal.enter("(grundy(rules(1)), grundy(g(1)))"), "[1, 0]");
+}
+
+#[test]
+fn reload_serves_nothing_stale() {
+    let home = tempdir().unwrap();
+    let write = |name: &str, text: &str| fs::write(home.path().join(name), text).unwrap();
+    write("step.kal", "let step = 1");
+    write("g.kal", "use \"step.kal\"; game g(n) { move self(n - step) }; fn gone() = 5; fn abs(n) = 0");
+    let mut terminal = Terminal::at_prompt(&home, &["-i", "g.kal"]);
+    terminal.enter("fn mine() = (grundy(g(1)), abs(-3)); fn orphan() = gone(); let held = g(1)");
+    assert_eq!(terminal.enter("(mine(), orphan())"), "[[1, 0], 5]");
+
+    write("step.kal", "let step = 2");
+    write("g.kal", "use \"step.kal\"; game g(n) { move self(n - step) }; gone()");
+    terminal.expect(":reload", "the earlier definitions stay");
+    assert_eq!(terminal.enter("(mine(), orphan())"), "[[1, 0], 5]");
+
+    write("g.kal", "use \"step.kal\"; game g(n) { move self(n - step) }");
+    terminal.expect(":reload", "`held` keeps the old rules");
+    assert_eq!(terminal.enter("mine()"), "[0, 3]");
+    terminal.expect("gone()", "unknown name");
+    terminal.expect("orphan()", "`gone` is no longer defined");
+
+    write("g.kal", "let other = 1");
+    terminal.expect(":load ./g.kal", "loaded g.kal");
+    terminal.expect("step", "unknown name");
+    terminal.expect(":load missing.kal", "cannot read");
+}
+
+#[test]
+fn history_is_kept_between_runs() {
+    let home = tempdir().unwrap();
+    let mut terminal = Terminal::at_prompt(&home, &[]);
+    terminal.enter("6 *\r7");
+    drop(terminal);
+    assert_eq!(Terminal::at_prompt(&home, &[]).enter("\x1b[A"), "42");
+}
+
+#[test]
+fn a_history_that_cannot_be_written_is_said_once() {
+    let home = tempdir().unwrap();
+    let mut terminal = Terminal::open(&home, &[], &[("KALMAR_HISTORY", "no/such/folder")]);
+    terminal.until(READING);
+    terminal.expect("1 + 1", "the history cannot be kept");
+    assert_eq!(terminal.enter("\x1b[A + 1"), "3");
+}
