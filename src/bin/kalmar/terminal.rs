@@ -56,8 +56,9 @@ pub fn remark(text: &str) {
 
 pub fn report(diagnostic: &Diagnostic) {
     if diagnostic.cause() == Cause::Interrupted && *BAR_IS_SEEN {
-        // The terminal has echoed `^C`.
-        remark("");
+        // The diagnostic covers the `^C` that the terminal has echoed.
+        clear_progress();
+        _ = io::stderr().write_all(b"\r");
     }
     remark(&diagnostic.render(has_colour(io::stderr())));
 }
