@@ -108,7 +108,8 @@ pub fn rows(is_small: bool) -> Vec<Row> {
             Answer::Is(answer),
         ));
     }
-    rows
+    // At small sizes, the time is that of starting a process.
+    rows.into_iter().map(|row| Row { most_time: row.most_time.filter(|_| !is_small), ..row }).collect()
 }
 
 fn row(name: String, job: Job, against: Job, answer: Answer) -> Row {

@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::common::{KALMAR, Ran, kalmar, kalmar_in};
+use crate::common::{KALMAR, Ran, finish, kalmar, kalmar_in};
 
 const ENDLESS: &str = "first(n for n in 1..inf if n < 0)";
 
@@ -141,6 +141,36 @@ fn the_plan_follows_the_run_however_it_ends() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn save_replaces_a_file_whole_or_not_at_all() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("real.csv");
+    fs::write(&file, "old").unwrap();
+    fs::set_permissions(&file, PermissionsExt::from_mode(0o640)).unwrap();
+    symlink("real.csv", folder.path().join("link.csv")).unwrap();
+    let save = "save(\"link.csv\", table(n for n in 1..9999))";
+
+    // A limit on the size of files stands in for a full disk.
+    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" -e \"$1\"";
+    let ran = finish(Command::new("sh").current_dir(&folder).args(["-c", script, KALMAR, save]), b"");
+    assert_stops(ran, 2, "link.csv");
+    assert_eq!(fs::read_to_string(&file).unwrap(), "old");
+
+    assert_eq!(kalmar_in(folder.path(), &["-e", save], b"").status, 0);
+    assert_eq!(fs::read_to_string(&file).unwrap().lines().count(), 10000);
+    assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+}
+
+#[test]
+fn a_match_reads_standard_input() {
+    let ran = among(&[], &["-e", "play(nim(2))"], b"nim(0)\r\n");
+    assert!(ran.status == 0 && ran.out.to_lowercase().contains("you win"), "{ran:#?}");
+}
+
 #[test]
 fn limits_exit_with_3() {
     assert_stops(kalmar(&["--timeout", "0.2", "-e", ENDLESS]), 3, "time limit of 0.2 s");
@@ -174,7 +204,7 @@ fn a_full_disk_is_an_error() {
 #[test]
 fn the_default_memory_limit_is_half_of_what_the_process_may_have() {
     let script = "ulimit -v 1048576; exec \"$0\" -e '[0] * 10 ** 9'";
-    let ran = crate::common::finish(Command::new("sh").args(["-c", script, KALMAR]), b"");
+    let ran = finish(Command::new("sh").args(["-c", script, KALMAR]), b"");
     assert_stops(ran, 3, "memory limit of 512 MiB");
 }
 

@@ -10,3 +10,4 @@ mod library;
 mod mllego;
 mod repl;
 mod reports;
+mod session;
