@@ -3,22 +3,20 @@
 use serde_json::json;
 
 use super::json::tree;
-use super::save::written;
 use super::series::{Series, code};
-use crate::diagnostic::{Fault, Result, counted};
-use crate::eval::{Host, Question, Report, Survey};
-use crate::ir::Builtin;
+use crate::diagnostic::{Fault, Result};
+use crate::eval::{Report, Survey};
 use crate::render::colour::Paint;
-use crate::render::sheet::{Cell, Sheet};
 use crate::render::words::{COLUMNS, clipped, labelled, labelled_items};
-use crate::solve::{Figure, Solver, Tables};
-use crate::theory::Play;
+use crate::solve::{Proof, Solver, Tables};
 use crate::theory::period::{Period, Saltus};
 use crate::value::{RulesetId, Value};
 
-/// Without a limit, the heaps double from the first of these to the last, while the work budget lasts.
+/// Without a limit, the search goes at least to the first of these heaps, and to the last if its budget lasts.
 const FIRST_LIMIT: i64 = 128;
 const LAST_LIMIT: i64 = 1 << 20;
+/// Where a theorem applies, a proof is worth more work than a bare position gets.
+const PROOF_BUDGET: u64 = 100_000_000;
 /// How much the text lists.
 const SHOWN_VALUES: usize = 120;
 const SHOWN_EXCEPTIONS: usize = 40;
@@ -26,14 +24,15 @@ const SHOWN_EXCEPTIONS: usize = 40;
 struct Periodicity {
     title: String,
     variable: String,
-    /// The variable's value at the first of the values.
+    /// The variable's range, as far as the search went.
     first: i64,
+    last: i64,
+    /// From the first on, at least to the end of the block.
     values: Vec<i64>,
     /// If there are any, the values are indices into these.
     symbols: Vec<Value>,
     period: Option<Period>,
-    /// The theorem, and how it applies.
-    proof: Option<String>,
+    theorem: Option<&'static str>,
     /// What to try, if there is no proof.
     advice: String,
 }
@@ -57,53 +56,125 @@ pub fn of_expression(solver: &mut Solver, survey: Survey) -> Result<Value> {
         Some(_) => "values alone prove nothing; `period(RULESET)` looks for a proof",
         None => "a longer range may show a period",
     };
-    let (title, advice) = (series.title, advice.to_owned());
+    let (title, advice, last) = (series.title, advice.to_owned(), first + (values.len() as i64 - 1));
     Ok(solver.add_report(Periodicity {
         title,
         variable,
         first,
+        last,
         values,
         symbols,
         period,
-        proof: None,
+        theorem: None,
         advice,
     }))
 }
 
 pub fn of_ruleset(solver: &mut Solver, game: Value, limit: Option<Value>) -> Result<Value> {
-    let ruleset = heap_game(solver, game)?;
-    let mut values = vec![];
-    match limit {
-        Some(Value::Int(limit @ 0..)) => extend(solver, ruleset, &mut values, limit)?,
+    let mut heaps = Heaps::new(solver, game)?;
+    let (ruleset, first) = (heaps.ruleset, heaps.first);
+    let limit = match limit {
+        None => None,
+        Some(Value::Int(limit)) if limit >= first => Some(limit),
         Some(limit) => {
-            let fault = Fault::new(format!(
-                "the limit is the last heap to compute, and cannot be {}",
-                solver.brief(limit)
-            ));
-            return Err(fault.hint("write a number, as in `limit = 10_000`"));
+            let limit = solver.brief(limit);
+            let fault = Fault::new(format!("the limit is the last heap to compute, and cannot be {limit}"));
+            return Err(fault.hint("write a heap's size, as in `limit = 10_000`"));
+        }
+    };
+    let proof = match limit {
+        Some(limit) => solver.prove_period(ruleset, limit as u64)?,
+        None => {
+            solver.within(PROOF_BUDGET, |solver| solver.prove_period(ruleset, LAST_LIMIT as u64))?.known()
+        }
+    };
+    let (period, last) = match proof {
+        Some(Proof { period, preperiod, saltus, last_heap, .. }) => {
+            heaps.extend(solver, (preperiod + period - 1) as i64)?;
+            let preperiod = (preperiod - first as u64) as usize;
+            (Some(Period { period: period as usize, preperiod, saltus }), last_heap as i64)
         }
         None => {
-            extend(solver, ruleset, &mut values, FIRST_LIMIT)?;
-            let work = |solver: &mut Solver| extend(solver, ruleset, &mut values, LAST_LIMIT).map(Some);
-            if solver.within_budget(work)? == Figure::LeftOut {
-                values.truncate((1 << (values.len() - 1).ilog2()) + 1);
+            match limit {
+                Some(limit) => heaps.extend(solver, limit)?,
+                None => heaps.extend_within_budget(solver)?,
             }
+            (Period::find(&heaps.values, Saltus::Allowed, &mut solver.limits)?, heaps.next() - 1)
         }
-    }
-    let period = Period::find(&values, Saltus::Allowed, &mut solver.limits)?;
-    let variable = solver.heap.ruleset(ruleset).game.position.parameters[0].name.to_string();
-    let title = format!("Grundy values of {}", solver.brief(game));
-    let advice = format!("`limit = {}` looks further", 10i64.pow((2 * values.len()).ilog10() + 1));
+    };
+    let further = format!("`limit = {}` looks further", 10i64.pow((last + last / 2 + 1).ilog10() + 1));
+    let advice = match (period, heaps.has_theorem) {
+        (None, _) => further,
+        (_, true) => format!("a proof needs more heaps; {further}"),
+        (_, false) => format!("Kalmar knows no theorem for these rules; {further}"),
+    };
     Ok(solver.add_report(Periodicity {
-        title,
-        variable,
-        first: 0,
-        values,
+        title: format!("Grundy values of {}", solver.brief(game)),
+        variable: solver.heap.ruleset(ruleset).game.position.parameters[0].name.to_string(),
+        first,
+        last,
+        values: heaps.values,
         symbols: vec![],
         period,
-        proof: None,
+        theorem: proof.map(|proof| proof.theorem),
         advice,
     }))
+}
+
+/// The Grundy values of a game on one heap, from its least heap on.
+struct Heaps {
+    ruleset: RulesetId,
+    has_theorem: bool,
+    first: i64,
+    values: Vec<i64>,
+}
+
+impl Heaps {
+    fn new(solver: &mut Solver, game: Value) -> Result<Self> {
+        let ruleset = heap_game(solver, game)?;
+        for first in 0..FIRST_LIMIT {
+            if solver.position_at(ruleset, &[Value::Int(first)])?.is_some() {
+                return Ok(Self {
+                    ruleset,
+                    has_theorem: solver.has_period_theorem(ruleset)?,
+                    first,
+                    values: vec![],
+                });
+            }
+        }
+        Err(gap(solver, ruleset, 0))
+    }
+
+    fn next(&self) -> i64 {
+        self.first + self.values.len() as i64
+    }
+
+    fn extend(&mut self, solver: &mut Solver, last: i64) -> Result<()> {
+        solver.limits.reserve(last as u64, size_of::<i64>(), "the values of these heaps")?;
+        // The theorems hold only for rules without gaps.
+        let may_have_gaps = !self.has_theorem && !solver.heap.ruleset(self.ruleset).game.tests.is_empty();
+        for heap in self.next()..=last {
+            if may_have_gaps && solver.position_at(self.ruleset, &[Value::Int(heap)])?.is_none() {
+                return Err(gap(solver, self.ruleset, heap));
+            }
+            self.values.push(solver.heap_value(self.ruleset, heap)? as i64);
+        }
+        Ok(())
+    }
+
+    /// Ends at a power of two, so that a small change in the work seldom changes the report.
+    fn extend_within_budget(&mut self, solver: &mut Solver) -> Result<()> {
+        self.extend(solver, FIRST_LIMIT)?;
+        solver.within_budget(|solver| self.extend(solver, LAST_LIMIT).map(Some))?;
+        self.values.truncate(((1 << (self.next() - 1).ilog2()) + 1 - self.first) as usize);
+        Ok(())
+    }
+}
+
+fn gap(solver: &Solver, ruleset: RulesetId, heap: i64) -> Fault {
+    let name = solver.brief(Value::Ruleset(ruleset));
+    Fault::new(format!("`period` needs every heap, but {heap} is no position of {name}"))
+        .hint(format!("give the heaps, as in `period(grundy({name}(n)) for n in 1..500)`"))
 }
 
 fn heap_game(solver: &Solver, game: Value) -> Result<RulesetId> {
@@ -125,25 +196,6 @@ fn heap_game(solver: &Solver, game: Value) -> Result<RulesetId> {
     Err(solver.mismatch("`period`", "a ruleset", game).hint(hint))
 }
 
-/// Adds the Grundy values of the heaps up to the limit.
-fn extend(solver: &mut Solver, ruleset: RulesetId, values: &mut Vec<i64>, limit: i64) -> Result<()> {
-    solver.limits.reserve(limit as u64, size_of::<i64>(), "the values of these heaps")?;
-    let question = Question { builtin: Builtin::Grundy, play: Play::Normal };
-    for heap in values.len() as i64..=limit {
-        solver.limits.tick(1)?;
-        let Some(position) = solver.position_at(ruleset, &[Value::Int(heap)])? else {
-            let name = solver.brief(Value::Ruleset(ruleset));
-            let fault =
-                Fault::new(format!("`period` counts heaps from 0, but {heap} is no position of {name}"));
-            return Err(
-                fault.hint(format!("give the heaps, as in `period(grundy({name}(n)) for n in 1..500)`"))
-            );
-        };
-        values.extend(Tables::answer(solver, question, position)?.int());
-    }
-    Ok(())
-}
-
 impl Report<Tables> for Periodicity {
     fn kind(&self) -> &'static str {
         "period"
@@ -156,7 +208,7 @@ impl Report<Tables> for Periodicity {
     fn field(&self, name: &str, _: &mut Solver) -> Result<Value> {
         Ok(match (name, self.period) {
             ("found", period) => period.is_some().into(),
-            ("proved", _) => self.proof.is_some().into(),
+            ("proved", _) => self.theorem.is_some().into(),
             (_, None) => Solver::NOTHING,
             ("period", Some(found)) => Value::Int(found.period as i64),
             ("preperiod", Some(found)) => Value::Int(self.at(found.preperiod)),
@@ -167,7 +219,7 @@ impl Report<Tables> for Periodicity {
     fn text(&self, solver: &mut Solver) -> Result<String> {
         let (paint, n) = (Paint(solver.io.colour), &self.variable);
         let mut lines = vec![paint.bold(&clipped(&self.title, COLUMNS))];
-        let range = format!("{n} in {}..{}", self.first, self.at(self.values.len() - 1));
+        let range = format!("{n} in {}..{}", self.first, self.last);
         let Some(found) = self.period else {
             lines.push(labelled("result", &format!("no period found for {range}")));
             lines.push(labelled("note", &self.advice));
@@ -175,8 +227,14 @@ impl Report<Tables> for Periodicity {
         };
         let saltus = if found.saltus == 0 { String::new() } else { format!(" with saltus {}", found.saltus) };
         let claim = format!("period {}{saltus}, from {n} = {}", found.period, self.at(found.preperiod));
-        match &self.proof {
-            Some(proof) => lines.extend([labelled("proved", &claim), labelled("theorem", proof)]),
+        match self.theorem {
+            Some(theorem) if self.first == self.last => {
+                lines.extend([labelled("proved", &claim), labelled("by", theorem)])
+            }
+            Some(theorem) => lines.extend([
+                labelled("proved", &claim),
+                labelled("by", &format!("{theorem}, which needs {range}")),
+            ]),
             None => lines.extend([labelled("conjecture", &claim), labelled("holds for", &range)]),
         }
         let spelled = |&value: &i64| clipped(&solver.brief(self.value(value)), 40);
@@ -188,7 +246,7 @@ impl Report<Tables> for Periodicity {
             let exceptions = cut(found.exceptions(&self.values).map(exception), SHOWN_EXCEPTIONS, count);
             lines.push(labelled_items("exceptions", exceptions));
         }
-        lines.extend(self.proof.is_none().then(|| labelled("note", &self.advice)));
+        lines.extend(self.theorem.is_none().then(|| labelled("note", &self.advice)));
         Ok(lines.join("\n"))
     }
 
@@ -205,23 +263,11 @@ impl Report<Tables> for Periodicity {
             }
         }
         Ok(vec![
-            ("theorem", json!(self.proof)),
-            ("computed", json!([self.first, self.at(self.values.len() - 1)])),
+            ("theorem", json!(self.theorem)),
+            ("computed", json!([self.first, self.last])),
             ("block", block.into()),
             ("exceptions", exceptions.into()),
         ])
-    }
-
-    fn formats(&self) -> &'static [&'static str] {
-        &["txt"]
-    }
-
-    fn file(&self, format: &str, solver: &mut Solver) -> Result<Vec<u8>> {
-        solver.limits.reserve(self.values.len() as u64, 100, "this b-file")?;
-        let row = |(index, &value)| {
-            vec![self.at(index).into(), self.value(value).int().map_or("".into(), Cell::Number)]
-        };
-        written(&Sheet { columns: vec![], rows: self.values.iter().enumerate().map(row).collect() }, format)
     }
 }
 
@@ -237,5 +283,5 @@ impl Periodicity {
 
 /// At most so many of `count` items, and then how many more there are.
 fn cut(items: impl Iterator<Item = String>, most: usize, count: usize) -> impl Iterator<Item = String> {
-    items.take(most).chain((count > most).then(|| format!("… of {}", counted(count, "value"))))
+    items.take(most).chain((count > most).then(|| format!("… ({count} in all)")))
 }

@@ -89,7 +89,16 @@ impl Solver {
         parts: u64,
         work: impl FnOnce(&mut Self) -> Result<Option<T>>,
     ) -> Result<Figure<T>> {
-        let outer = self.limits.begin_budget(BUDGET / parts);
+        self.within(BUDGET / parts, work)
+    }
+
+    /// The same with a budget of so many units of work.
+    pub fn within<T>(
+        &mut self,
+        budget: u64,
+        work: impl FnOnce(&mut Self) -> Result<Option<T>>,
+    ) -> Result<Figure<T>> {
+        let outer = self.limits.begin_budget(budget);
         let result = self.guarded(work);
         self.limits.end_budget(outer);
         match result {

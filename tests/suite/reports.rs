@@ -68,6 +68,23 @@ fn a_period_has_its_block_exceptions_and_saltus() {
 }
 
 #[test]
+fn a_proof_needs_every_heap_that_its_theorem_does() {
+    passes(
+        "game pins(n) { move self(a) + self(n - k - a) for k in 1..2, a in 0..n - k }
+         check not period(g, limit = 166).proved and period(g, limit = 167).proved for g in [kayles, pins]
+         check (p.proved, p.period, p.preperiod, p.saltus) == (true, 12, 71, 0) with p = period(pins)
+         check (p.proved, p.period, p.preperiod, p.saltus) == (true, 1, 0, 1) with p = period(nim)
+         check (p.proved, p.period, p.preperiod) == (true, 149459, 105351) with p = period(octal(\"0.16\"))
+         check not period(grundy(kayles(n)) for n in 0..500).proved",
+    );
+    let late = json_of("game g(n) where n >= 5 { move self(n - k) for k in 1..2 }; period(g)");
+    assert_eq!(
+        (&late["proved"], &late["preperiod"], &late["block"]),
+        (&json!(true), &json!(5), &json!([0, 1, 2]))
+    );
+}
+
+#[test]
 fn a_period_of_an_expression_counts_from_its_variable() {
     let found = json_of("period(if n == 12 then inf else n % 2 for n in 10..40)");
     assert_eq!((&found["preperiod"], &found["exceptions"]), (&json!(13), &json!([[12, "inf"]])));
@@ -84,7 +101,7 @@ fn a_pattern_that_breaks_late_is_never_proved() {
          game late(n) { move self(n - 1); move self(n - 2) if n > 50000 }
          check period(late, limit = 1000).period == 2 and not period(late, limit = 1000).proved",
     );
-    assert!(shown("period(nim, limit = 20)").contains("conjecture"));
+    assert!(shown("period(kayles, limit = 166)").contains("conjecture"));
 }
 
 #[test]
@@ -112,7 +129,7 @@ fn a_cut_drawing_keeps_a_winning_move_and_counts_the_rest() {
 fn every_format_is_saved() {
     let folder = tempfile::tempdir().unwrap();
     let (table, plot) = ("table(n * n for n in 1..2)", "plot(good(nim(n)) for n in 0..1)");
-    let files: [(&str, &str, &[u8]); 13] = [
+    let files: [(&str, &str, &[u8]); 12] = [
         ("t.csv", "table(x for x in [\"=1\"])", b"x,x\n'=1,'=1\n"),
         ("t.tsv", table, b"n\tn * n\n1\t1\n2\t4\n"),
         ("t.md", table, b"| n | n \\* n |\n| ---: | ---: |\n| 1 | 1 |\n"),
@@ -124,7 +141,6 @@ fn every_format_is_saved() {
         ("p.png", plot, b"\x89PNG"),
         ("d.svg", "draw(nim(2))", b"<svg "),
         ("d.dot", "draw(nim(2))", b"digraph "),
-        ("b.txt", "period(kayles, limit = 4)", b"0 0\n1 1\n2 2\n3 3\n4 1\n"),
         (
             "b.csv",
             "period(n % 3 for n in 0..20)",
@@ -167,7 +183,7 @@ fn bad_use_says_what_to_write() {
         ("period(nim, limit = -1)", "`limit = 10_000`"),
         ("period(n for n in 0..20 by 2)", "put the step in the expression"),
         ("period(grundys, limit = 50).period", "`found` first"),
-        ("game g(n) where n > 0 { move self(n - 1) }; period(g)", "for n in 1..500"),
+        ("game g(n) where n != 7 { move self(n - 1) }; period(g)", "for n in 1..500"),
         ("draw(nim)", "`nim(n)`"),
         ("save(\"a.xlsx\", table(n for n in 0..3))", ".csv .tsv .md .tex .txt .json"),
         ("save(\"a.png\", draw(nim(2)))", ".svg .dot"),

@@ -137,7 +137,13 @@ impl Solver {
         Ok(None)
     }
 
-    fn heap_value(&mut self, ruleset: RulesetId, heap: i64) -> Result<u64> {
+    /// Whether enough heaps could prove a period.
+    pub fn has_period_theorem(&mut self, ruleset: RulesetId) -> Result<bool> {
+        Ok(self.shape(ruleset)?.is_some_and(|shape| shape.theorem().is_some()))
+    }
+
+    /// The Grundy value of a heap that is known to be a position.
+    pub fn heap_value(&mut self, ruleset: RulesetId, heap: i64) -> Result<u64> {
         let measure = Measure::Grundy(Play::Normal);
         self.limits.tick(1)?;
         match self.dense_value(ruleset, &[heap], measure)? {
