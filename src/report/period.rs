@@ -16,7 +16,7 @@ use crate::value::{RulesetId, Value};
 const FIRST_LIMIT: i64 = 128;
 const LAST_LIMIT: i64 = 1 << 20;
 /// Where a theorem applies, a proof is worth more work than a bare position gets.
-const PROOF_BUDGET: u64 = 100_000_000;
+const PROOF_BUDGET: u64 = 300_000_000;
 /// How much the text lists.
 const SHOWN_VALUES: usize = 120;
 const SHOWN_EXCEPTIONS: usize = 40;
