@@ -183,6 +183,20 @@ fn ctrl_c_stops_only_the_entry() {
 }
 
 #[test]
+fn ctrl_c_ends_a_match_and_a_script_with_it() {
+    let home = tempdir().unwrap();
+    let mut terminal = Terminal::at_prompt(&home, &[]);
+    terminal.enter("play(nim(2))");
+    terminal.press("\x03");
+    terminal.answer();
+    assert_eq!(terminal.enter("1"), "1");
+
+    let mut terminal = Terminal::at_prompt(&home, &["-e", "play(nim(2))"]);
+    terminal.press("\x03");
+    assert_eq!(terminal.child.wait().unwrap().code(), Some(130));
+}
+
+#[test]
 fn each_entry_has_the_whole_timeout() {
     let home = tempdir().unwrap();
     let mut terminal = Terminal::at_prompt(&home, &["--timeout", "1", "--max-memory", "200M"]);

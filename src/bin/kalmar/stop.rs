@@ -9,6 +9,7 @@ use std::time::Duration;
 use std::{process, thread};
 
 use kalmar::Interrupt;
+use rustyline::error::ReadlineError;
 
 use crate::terminal;
 
@@ -49,6 +50,17 @@ pub fn after(timeout: Option<Duration>) {
 /// At a prompt, Ctrl-C and the timeout stop only the entry, never the process.
 pub fn set_interactive(is_interactive: bool) {
     IS_INTERACTIVE.store(is_interactive, Relaxed);
+}
+
+/// Edits a line. An exit meanwhile would leave the terminal raw, and Ctrl-C arrives as a key.
+pub fn editing(edit: impl FnOnce() -> rustyline::Result<String>) -> Option<String> {
+    let was_interactive = IS_INTERACTIVE.swap(true, Relaxed);
+    let line = edit();
+    set_interactive(was_interactive);
+    if let Err(ReadlineError::Interrupted) = line {
+        end("interrupted".to_owned(), 130);
+    }
+    line.ok()
 }
 
 fn end(message: String, status: i32) {

@@ -9,6 +9,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use kalmar::internal::{Fault, MAX_SOURCE_BYTES, Sources};
 use kalmar::{Cause, Diagnostic, Output, Progress};
 
+use crate::stop;
+
 /// How long the terminal stays silent before a progress bar shows.
 const PATIENCE: Duration = Duration::from_millis(500);
 
@@ -94,9 +96,9 @@ pub fn ask(prompt: &str) -> Option<String> {
             .then(|| String::from_utf8_lossy(&bytes).trim_end_matches(['\r', '\n']).to_owned());
     }
     let config = rustyline::Config::builder().behavior(rustyline::Behavior::PreferTerm).build();
-    let answer = rustyline::DefaultEditor::with_config(config).and_then(|mut editor| editor.readline(prompt));
+    let answer = stop::editing(|| rustyline::DefaultEditor::with_config(config)?.readline(prompt));
     clear_progress();
-    answer.ok()
+    answer
 }
 
 pub fn progress(Progress { elapsed, unit, done, total, .. }: Progress) {
