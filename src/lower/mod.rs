@@ -17,6 +17,7 @@ mod unknown;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
 use self::file::Lowering;
 use self::names::{Described, Item, Names};
@@ -44,6 +45,8 @@ pub struct Scope {
     settings: IndexMap<Name, Setting>,
     /// The entry that defined or brought each of the names.
     origins: IndexMap<Name, SourceId>,
+    /// The names of the last entry, with the items and origins that they had before it.
+    shadowed: Vec<(Name, Option<(Item, SourceId)>)>,
 }
 
 #[derive(Clone, Copy)]
@@ -111,10 +114,36 @@ impl Scope {
                 .and_then(Item::described)
                 .is_some_and(|d| is_let(&d.global) && d.span.is_some_and(|span| span.source == source));
         }
+        let before = |name: &Name| self.names.items.get(name).cloned().zip(self.origins.get(name).copied());
+        self.shadowed = layer.items.keys().map(|name| (name.clone(), before(name))).collect();
         self.origins.extend(layer.items.keys().map(|name| (name.clone(), source)));
         self.names.items.extend(layer.items);
         self.names.globals.extend(layer.globals);
         Ok(entry)
+    }
+
+    /// Gives the names of those `let`s of the last entry that did not run what they had before, and
+    /// says whether a built-in is in sight again.
+    pub fn take_back(&mut self, has_not_run: impl Fn(GlobalId) -> bool, program: &mut Program) -> bool {
+        let (mut unknown, mut shows_builtin) = (FxHashSet::default(), false);
+        for (name, before) in std::mem::take(&mut self.shadowed) {
+            let Some(Item::Own(own)) = self.names.items.get(&name) else { continue };
+            if !has_not_run(own.global) {
+                continue;
+            }
+            if let Some((item, origin)) = before {
+                self.names.items.insert(name.clone(), item);
+                self.origins.insert(name, origin);
+                continue;
+            }
+            if let Some(builtin) = self.library.items.get(&name).and_then(Item::described) {
+                program.globals[own.global.0].meaning = Meaning::Alias(builtin.global);
+                shows_builtin = true;
+            }
+            unknown.insert(name);
+        }
+        self.names.items.retain(|name, _| !unknown.contains(name));
+        shows_builtin
     }
 
     /// Takes away the names that came from these entries, and returns their globals. For earlier code,

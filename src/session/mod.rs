@@ -10,6 +10,8 @@ pub mod prompt;
 
 use std::path::Path;
 
+use rustc_hash::FxHashSet;
+
 pub use self::builder::Builder;
 use crate::diagnostic::{Cause, Diagnostic, Fault, Result, Sources, counted, printable};
 use crate::eval::Verdict;
@@ -114,12 +116,14 @@ impl Session {
 
     /// Runs a checked entry, before which the globals had these meanings.
     fn perform(&mut self, entry: &Entry, meanings: &[Meaning], tally: &mut Tally) -> Result<(), Diagnostic> {
-        let result =
-            with_stack(|| entry.statements.iter().try_for_each(|statement| self.execute(statement, tally)));
-        if let Err(fault) = result {
-            self.keep_old_meanings(entry, meanings);
-            return Err(self.diagnostic([fault]));
-        }
+        with_stack(|| {
+            entry.statements.iter().enumerate().try_for_each(|(at, statement)| {
+                self.execute(statement, tally).map_err(|fault| {
+                    self.keep_old_meanings(entry, at, meanings);
+                    self.diagnostic([fault])
+                })
+            })
+        })?;
         match tally.failed_checks {
             0 => Ok(()),
             count => {
@@ -145,18 +149,27 @@ impl Session {
         if entry.replaced.iter().any(|&global| solver.constant(global).is_none()) {
             solver.forget();
         }
-        solver.taken = self
-            .scope
-            .names(&solver.program)
-            .into_iter()
-            .filter(|about| about.is_users)
-            .map(|about| about.name)
-            .collect();
+        self.note_users_names();
         Ok(entry)
     }
 
+    fn note_users_names(&mut self) {
+        let names = self.scope.names(&self.solver.program).into_iter();
+        self.solver.taken = names.filter(|about| about.is_users).map(|about| about.name).collect();
+    }
+
     /// A `let` that did not get to run takes nothing away.
-    fn keep_old_meanings(&mut self, entry: &Entry, meanings: &[Meaning]) {
+    fn keep_old_meanings(&mut self, entry: &Entry, failed: usize, meanings: &[Meaning]) {
+        let mut not_run = FxHashSet::default();
+        for statement in &entry.statements[failed..] {
+            if let Action::Let { exports, .. } = &statement.action {
+                not_run.extend(exports.iter().map(|&(_, global)| global));
+            }
+        }
+        if self.scope.take_back(|global| not_run.contains(&global), &mut self.solver.program) {
+            self.solver.forget();
+        }
+        self.note_users_names();
         for &global in &entry.replaced {
             if self.solver.program.globals[global.0].meaning == Meaning::Constant
                 && self.solver.constant(global).is_none()

@@ -16,6 +16,16 @@ fn eval_gives_the_last_value_in_the_format() {
 }
 
 #[test]
+fn a_let_that_does_not_run_takes_nothing_away() {
+    let mut session = Session::builder().build();
+    session.eval("fn f() = 1; let old = 2").unwrap();
+    session.eval("let ran = 3; let f = 1 // 0; let (old, abs, new) = (0, 0, 0); fn g() = abs").unwrap_err();
+    assert_eq!(session.eval("(f(), old, ran, abs(-4), g())").unwrap(), "[1, 2, 3, 4, abs]");
+    assert_eq!(session.source_of("old").unwrap(), "let old = 2");
+    assert!(session.eval("new").unwrap_err().message().contains("unknown name"));
+}
+
+#[test]
 fn a_session_has_no_files_unless_it_is_given_some() {
     let refusal = Session::builder().build().eval("use \"Cargo.toml\"").unwrap_err();
     assert!(refusal.message().contains("given no files"), "{refusal}");
