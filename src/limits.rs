@@ -5,7 +5,7 @@
 //! stacks and other threads count too.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use crate::diagnostic::{Cause, Fault, Result};
@@ -58,7 +58,8 @@ pub struct Limits {
     work: u64,
     next_poll: u64,
     budget_end: Option<u64>,
-    started: Duration,
+    /// In nanoseconds. Copies share it, so that they start afresh together.
+    started: Arc<AtomicU64>,
     memory_checked: Duration,
     progress_told: Duration,
 }
@@ -76,7 +77,7 @@ impl Default for Limits {
             work: 0,
             next_poll: POLL_INTERVAL,
             budget_end: None,
-            started: Duration::ZERO,
+            started: Arc::default(),
             memory_checked: Duration::ZERO,
             progress_told: Duration::ZERO,
         }
@@ -86,7 +87,7 @@ impl Default for Limits {
 impl Limits {
     /// Starts the timeout afresh, and forgets an interrupt that came while nothing ran.
     pub fn start(&mut self) {
-        self.started = (self.clock)();
+        self.started.store((self.clock)().as_nanos() as u64, Relaxed);
         self.progress = Progress::default();
         self.interrupt.0.store(false, Relaxed);
     }
@@ -145,7 +146,7 @@ impl Limits {
             return Err(Fault::caused(Cause::Limit, OUT_OF_BUDGET));
         }
         let now = (self.clock)();
-        let elapsed = now.saturating_sub(self.started);
+        let elapsed = now.saturating_sub(Duration::from_nanos(self.started.load(Relaxed)));
         if let Some(timeout) = self.timeout.filter(|&timeout| elapsed > timeout) {
             let message = format!("the time limit of {} s was reached", timeout.as_secs_f64());
             return Err(self.limit(message).hint("ask for a smaller case, or raise --timeout"));

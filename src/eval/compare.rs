@@ -117,6 +117,7 @@ impl<H: Host> Machine<H> {
             Comparison::NotIn => Ok(!self.contains(b, a, spans)?),
             _ if a.sort() != b.sort() => Err(self.two_kinds(a, b, spans)),
             _ if matches!(a.sort(), Sort::Number | Sort::Text) => {
+                self.heap.poll()?;
                 Ok(comparison.holds(self.heap.order(a, b)) == Some(true))
             }
             _ => Err(self.unordered(comparison, a, spans)),
@@ -130,8 +131,10 @@ impl<H: Host> Machine<H> {
                 Ok(self.heap.same(a, b))
             }
             (first, second) if first != second => Err(self.two_kinds(a, b, spans)),
-            _ if self.heap.same(a, b) => Ok(true),
+            _ if a == b => Ok(true),
+            _ if self.heap.same(a, b) => self.heap.poll().map(|()| true),
             _ => {
+                self.heap.poll()?;
                 let (a, b) = self.heap.first_difference(a, b);
                 match (a.sort().min(b.sort()), a.sort().max(b.sort())) {
                     (Sort::Number, Sort::Position) => {
@@ -149,10 +152,12 @@ impl<H: Host> Machine<H> {
     fn contains(&mut self, collection: Value, item: Value, spans: &[Span; 2]) -> Result<bool> {
         let is_there = match (collection, item) {
             (Value::Text(text), Value::Text(part)) => {
+                self.limits.tick((text.len() + part.len()) as u64 / 4)?;
                 return Ok(self.heap.string(text).contains(&self.heap.string(part)));
             }
             (Value::Text(_), _) => return Err(self.two_kinds(item, collection, spans)),
-            (Value::Set(_) | Value::Bits(_), _) => self.heap.set_contains(collection, item),
+            (Value::Set(_), _) => self.heap.poll().map(|()| self.heap.set_contains(collection, item))?,
+            (Value::Bits(_), _) => self.heap.set_contains(collection, item),
             (Value::Range(range), _) => {
                 let [first, step, count] = self.heap.range_parts(range).map(i128::from);
                 item.int().map(|item| i128::from(item) - first).is_some_and(|offset| match step {

@@ -180,8 +180,13 @@ impl Fold {
                     .hint("it counts the `true`s: write `count(TEST for x in xs)`, or `len(xs)`"));
             }
             (All | Any, _) => return Err(refuse(m, "truth values")),
-            (Min | Max, _) => self.extreme(m, item)?,
+            (Min | Max, _) => m.heap.poll().and_then(|()| self.extreme(m, item))?,
             (Mex, Value::Inf) => return Ok(true),
+            (Mex, Value::Int(_)) if self.ahead.len() == self.ahead.capacity().max(1) => {
+                m.limits.reserve(self.ahead.len() as u64, 21, "the numbers that `mex` has seen")?;
+                self.ahead.reserve(1);
+                return self.add_any(m, item);
+            }
             (LeastEvenGreatestOdd, Value::Inf)
                 if self.so_far.is_none_or(|best| best.int().is_none_or(|best| best & 1 == 1)) =>
             {
@@ -286,7 +291,7 @@ impl Fold {
                 sum
             }
             (Sort, None) => {
-                m.heap.sort(&mut m.stack[self.start..]);
+                m.heap.sort_within_limits(&mut m.stack[self.start..])?;
                 m.pop_list(self.start)
             }
             (List, None) => m.pop_list(self.start),

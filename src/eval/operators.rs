@@ -181,6 +181,7 @@ impl<H: Host> Machine<H> {
         if model.sort() != Sort::Text {
             return self.pop_list(start);
         }
+        self.limits.reserve((self.stack.len() - start) as u64, size_of::<Value>(), "a text")?;
         let text = self.heap.letters(&self.stack[start..]);
         self.stack.truncate(start);
         text

@@ -95,6 +95,7 @@ impl Code<'_, '_> {
                 Some(Rule::Let(pattern, value))
             }
             StatementKind::Move(target, clauses) => {
+                self.refuse_several_targets(target, statement.span);
                 let (clauses, target) = self.under(clauses, |code| code.expr(target));
                 Some(Rule::Move { target, clauses, span: statement.span })
             }

@@ -124,7 +124,10 @@ impl Code<'_, '_> {
                 return ExprKind::As { game: self.boxed(left), compound: self.compound(left, right).into() };
             }
             Operator::Select => Binary::Select,
-            Operator::Conjoin => Binary::Conjoin,
+            Operator::Conjoin => {
+                self.refuse_tex_power(left, right);
+                Binary::Conjoin
+            }
             Operator::BitOr => Binary::BitOr,
             Operator::Xor => Binary::Xor,
             Operator::BitAnd => Binary::BitAnd,

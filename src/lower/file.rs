@@ -7,8 +7,9 @@ use rustc_hash::FxHashMap;
 use super::code::Code;
 use super::names::{Described, Item, Members, Names, Namespace};
 use super::{LAST_RESULT, Loader, Scope, definitions, unknown};
-use crate::diagnostic::{Fault, Result, SourceId, Sources, Span, decode};
+use crate::diagnostic::{Cause, Fault, Result, SourceId, Sources, Span, decode};
 use crate::ir::{Action, Entry, Meaning, Name, Program, Statement};
+use crate::limits::Limits;
 use crate::syntax::tree::{self, StatementKind, Word};
 use crate::syntax::{self, excerpt};
 
@@ -20,6 +21,7 @@ pub(super) struct Lowering<'a> {
     scope: &'a Scope,
     program: &'a mut Program,
     sources: &'a mut Sources,
+    limits: &'a mut Limits,
     loader: Loader<'a>,
     faults: Vec<Fault>,
     /// The definitions of each file that is finished, by identity.
@@ -34,13 +36,17 @@ impl<'a> Lowering<'a> {
         source: SourceId,
         program: &'a mut Program,
         sources: &'a mut Sources,
+        limits: &'a mut Limits,
         loader: Loader<'a>,
     ) -> Result<(Entry, Names), Vec<Fault>> {
         let sizes = (program.functions.len(), program.games.len(), program.globals.len());
         let (faults, finished, open) = Default::default();
-        let mut lowering = Self { scope, program, sources, loader, faults, finished, open };
+        let mut lowering = Self { scope, program, sources, limits, loader, faults, finished, open };
         let mut names = Namespace::new(&scope.library, &scope.names, false);
-        let statements = lowering.source(source, "", &mut names);
+        let statements = lowering.source(source, "", &mut names).unwrap_or_else(|limit| {
+            lowering.faults = vec![limit];
+            vec![]
+        });
         let Self { program, faults, .. } = lowering;
         if faults.is_empty() {
             return Ok((Entry { statements, replaced: names.replaced.into_keys().collect() }, names.layer));
@@ -54,20 +60,23 @@ impl<'a> Lowering<'a> {
         Err(faults)
     }
 
-    /// The statements to run. The session writes `prefix` before the names of this source.
-    fn source(&mut self, source: SourceId, prefix: &str, names: &mut Namespace) -> Vec<Statement> {
-        let mut tree = syntax::parse(self.sources.text(source), source);
+    /// The statements to run, unless a limit is reached. The session writes `prefix` before the names of this source.
+    fn source(&mut self, source: SourceId, prefix: &str, names: &mut Namespace) -> Result<Vec<Statement>> {
+        let mut tree = syntax::parse_within(self.sources.text(source), source, self.limits)?;
         names.excused.extend(tree.excused.drain(..));
         let mut faults = vec![];
-        let used: Vec<_> =
-            tree.statements.iter().map(|s| self.bring(s, prefix, names, &mut faults)).collect();
+        let used: Vec<_> = tree
+            .statements
+            .iter()
+            .map(|s| self.bring(s, prefix, names, &mut faults))
+            .collect::<Result<_>>()?;
         let mut places = FxHashMap::default();
         let declared: Vec<_> = (tree.statements.iter())
             .map(|statement| {
                 faults.extend(self.defined_twice(statement, &mut places));
-                self.declare(statement, prefix, names)
+                self.tick(statement).map(|()| self.declare(statement, prefix, names))
             })
-            .collect();
+            .collect::<Result<_>>()?;
         names.learn_fields(self.program);
         faults.extend(unknown::syntax_faults(&mut tree, names, self.program, self.sources));
         let mut statements = vec![];
@@ -84,12 +93,17 @@ impl<'a> Lowering<'a> {
                 }
                 _ => statements.extend(code.action(statement)),
             }
+            self.tick(statement)?;
         }
         faults.sort_by_key(|fault| {
             fault.place().filter(|place| place.source == source).map(|place| place.start)
         });
         self.faults.append(&mut faults);
-        statements
+        Ok(statements)
+    }
+
+    fn tick(&mut self, &tree::Statement { span, .. }: &tree::Statement) -> Result<()> {
+        self.limits.tick(span.bytes().len() as u64).map_err(|fault| fault.at(span))
     }
 
     fn defined_twice(&self, statement: &tree::Statement, places: &mut FxHashMap<Name, Span>) -> Vec<Fault> {
@@ -143,12 +157,14 @@ impl<'a> Lowering<'a> {
         prefix: &str,
         names: &mut Namespace,
         faults: &mut Vec<Fault>,
-    ) -> Vec<Statement> {
-        let StatementKind::Use { path, name } = &statement.kind else { return vec![] };
+    ) -> Result<Vec<Statement>> {
+        let StatementKind::Use { path, name } = &statement.kind else { return Ok(vec![]) };
         let prefix = name.as_ref().map_or(prefix.to_owned(), |name| format!("{prefix}{}.", name.text));
         let known = self.faults.len();
-        let (members, lets) =
-            self.used_file(path, &prefix).map_err(|fault| faults.push(fault.at(path.span))).ok().unzip();
+        let (members, lets) = match self.used_file(path, &prefix) {
+            Err(limit) if limit.cause() != Cause::Error => return Err(limit.at(path.span)),
+            file => file.map_err(|fault| faults.push(fault.at(path.span))).ok().unzip(),
+        };
         let is_whole = members.is_some() && self.faults.len() == known;
         match (name, members) {
             (Some(name), Some(members)) if is_whole => {
@@ -166,7 +182,7 @@ impl<'a> Lowering<'a> {
                 }
             }
         }
-        lets.unwrap_or_default()
+        Ok(lets.unwrap_or_default())
     }
 
     fn bring_name(&mut self, name: &Name, described: &Arc<Described>, path: Span, names: &mut Namespace) {
@@ -186,6 +202,7 @@ impl<'a> Lowering<'a> {
     /// A used file's definitions, and its `let`s unless an earlier `use` has run them.
     fn used_file(&mut self, path: &Word, prefix: &str) -> Result<(Arc<Members>, Vec<Statement>)> {
         let file = (self.loader)(self.sources.name(path.span.source), &path.text)?;
+        self.limits.tick(file.bytes.len() as u64)?;
         if let Some(members) = self.finished.get(&file.identity) {
             return Ok((members.clone(), vec![]));
         }
@@ -194,7 +211,7 @@ impl<'a> Lowering<'a> {
         let earlier = Names::default();
         let mut names = Namespace::new(&self.scope.library, &earlier, true);
         self.open.push((file.identity.clone(), file.name));
-        let mut statements = self.source(source, prefix, &mut names);
+        let mut statements = self.source(source, prefix, &mut names)?;
         self.open.pop();
         statements.retain(|statement| matches!(statement.action, Action::Let { .. }));
         let own = |(name, item)| if let Item::Own(described) = item { Some((name, described)) } else { None };

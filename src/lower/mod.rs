@@ -23,7 +23,7 @@ use self::file::Lowering;
 use self::names::{Described, Item, Names};
 use crate::diagnostic::{Fault, Result, SourceId, Sources, Span};
 use crate::ir::{Builtin, Entry, Global, GlobalId, Meaning, Name, Program};
-use crate::limits::with_stack;
+use crate::limits::{Limits, with_stack};
 
 /// A file that a `use` names.
 pub struct File {
@@ -82,7 +82,8 @@ impl Scope {
         let builtins = builtins(program);
         let mut prelude = Scope { library: Arc::new(builtins.clone()), ..Scope::default() };
         let no_files = |_: &str, _: &str| Err(Fault::new("the prelude uses no files"));
-        let entry = prelude.lower(SourceId::PRELUDE, program, &mut sources.clone(), &no_files)?;
+        let limits = &mut Limits::default();
+        let entry = prelude.lower(SourceId::PRELUDE, program, &mut sources.clone(), limits, &no_files)?;
         let mut library = Names::default();
         let is_public = |item: &Item| item.described().is_some_and(|described| !described.help.is_empty());
         library.items.extend(prelude.names.items.into_iter().filter(|(_, item)| is_public(item)));
@@ -103,9 +104,10 @@ impl Scope {
         source: SourceId,
         program: &mut Program,
         sources: &mut Sources,
+        limits: &mut Limits,
         loader: Loader,
     ) -> Result<Entry, Vec<Fault>> {
-        let (entry, layer) = with_stack(|| Lowering::entry(self, source, program, sources, loader))?;
+        let (entry, layer) = with_stack(|| Lowering::entry(self, source, program, sources, limits, loader))?;
         for (name, setting) in &mut self.settings {
             let is_let = |global: &GlobalId| program.globals[global.0].meaning == Meaning::Constant;
             setting.is_used |= layer

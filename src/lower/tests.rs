@@ -25,7 +25,13 @@ fn faults(text: &str) -> (Vec<Fault>, Sources) {
         Ok(File { name: path.into(), identity: path.into(), bytes: text.as_bytes().into() })
     };
     let source = sources.add("test", text).unwrap();
-    (scope.lower(source, &mut program, &mut sources, &loader).err().unwrap_or_default(), sources)
+    (
+        scope
+            .lower(source, &mut program, &mut sources, &mut Default::default(), &loader)
+            .err()
+            .unwrap_or_default(),
+        sources,
+    )
 }
 
 /// What the user sees; nothing if the text is accepted.

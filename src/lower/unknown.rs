@@ -67,6 +67,16 @@ fn is_callable(meaning: Meaning) -> bool {
     matches!(meaning, Meaning::Builtin(_) | Meaning::Function(_) | Meaning::Game(_))
 }
 
+/// The operands of a chain of `or`s.
+fn alternatives(expr: &tree::Expr) -> Vec<&tree::Expr> {
+    let tree::ExprKind::Binary(tree::Operator::Or, left, right) = &expr.ungrouped().kind else {
+        return vec![expr];
+    };
+    let mut all = alternatives(left);
+    all.extend(alternatives(right));
+    all
+}
+
 impl Code<'_, '_> {
     pub fn unknown(&mut self, name: &str, span: Span) -> ExprKind {
         if self.is_excused(name) || self.is_habit(span) {
@@ -173,6 +183,52 @@ impl Code<'_, '_> {
             self.faults.push(fault.label("cannot be called").hint(format!("write `{factor} * {rest}`")));
         }
         is_number
+    }
+
+    /// Refuses `move {a, b}`, `move [a, b]` and `move a or b`.
+    pub fn refuse_several_targets(&mut self, target: &tree::Expr, line: Span) {
+        let clauses = self.quote(Span { start: target.span.end, ..line });
+        let moves: Vec<_> = match &target.ungrouped().kind {
+            tree::ExprKind::Items(tree::Bracket::Round, ..) => return,
+            tree::ExprKind::Items(_, items, own) => {
+                let own = own
+                    .last()
+                    .zip(items.last())
+                    .map(|(clause, item)| Span { start: item.span.end, ..clause.span });
+                let own = own.map(|span| self.quote(span)).unwrap_or_default();
+                items.iter().map(|item| [self.quote(item.span), clauses.clone(), own.clone()]).collect()
+            }
+            tree::ExprKind::Binary(tree::Operator::Or, ..) => alternatives(target)
+                .iter()
+                .map(|item| [self.quote(item.span), clauses.clone(), String::new()])
+                .collect(),
+            _ => return,
+        };
+        let spell = |parts: &[String; 3]| format!("move {}", parts.join(" ").trim_end().replace("  ", " "));
+        let hint = match moves.iter().map(spell).collect::<Vec<_>>().join("; ") {
+            lines if lines.is_empty() => {
+                "a game without moves needs no `move`; `move 0` ends the game".to_owned()
+            }
+            lines => format!("write `{lines}`"),
+        };
+        let fault =
+            Fault::new("a `move` leads to one position: each needs a `move` of its own").at(target.span);
+        self.faults.push(fault.label("not one position").hint(hint));
+    }
+
+    /// Refuses `2^{3}`, which is a power in TeX.
+    pub fn refuse_tex_power(&mut self, base: &tree::Expr, exponent: &tree::Expr) {
+        let is_set = |expr: &tree::Expr| matches!(expr.kind, tree::ExprKind::Items(tree::Bracket::Curly, ..));
+        if let tree::ExprKind::Items(tree::Bracket::Curly, items, clauses) = &exponent.kind
+            && let ([only], [], false) = (&items[..], &clauses[..], is_set(base))
+            && base.span.end + 1 == exponent.span.start
+        {
+            let (inside, is_plain) = (self.quote(only.span), only.depth <= 1);
+            let inside = if is_plain { inside } else { format!("({inside})") };
+            let place = Span { start: base.span.end, ..exponent.span };
+            let fault = Fault::new("a power is written with `**`").at(place).label("braces make a set");
+            self.faults.push(fault.hint(format!("write `{} ** {inside}`", self.quote(base.span))));
+        }
     }
 
     /// Refuses `xs.length` and `g.Options()`. In a definition, a plain field may belong to a later game.

@@ -28,7 +28,10 @@ fn write(solver: &mut Solver, value: Value, out: &mut String) -> Result<()> {
     }
     match (value, solver.heap.cursor(value)) {
         (Value::Int(number), _) => *out += &number.to_string(),
-        (Value::Text(text), _) => *out += &quoted(&solver.heap.string(text)),
+        (Value::Text(text), _) => {
+            solver.limits.tick(text.len() as u64)?;
+            *out += &quoted(&solver.heap.string(text));
+        }
         (Solver::NOTHING, _) => *out += "null",
         (_, Some(mut items)) => {
             out.push('[');

@@ -75,7 +75,7 @@ impl Series {
             self.points::<0>().map(|(_, value)| value).filter(|&value| test(value)).collect();
         solver.limits.tick(16 * values.len() as u64)?;
         let mut values = Vec::from_iter(values);
-        solver.heap.sort(&mut values);
+        solver.heap.sort_within_limits(&mut values)?;
         Ok(values)
     }
 

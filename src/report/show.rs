@@ -70,7 +70,7 @@ pub fn as_position(solver: &mut Solver, value: Value) -> Result<Option<Value>> {
 pub fn unquoted(solver: &mut Solver, value: Value) -> Result<String> {
     match (value, solver.report(value)) {
         (Solver::NOTHING, _) => Ok(String::new()),
-        (Value::Text(text), _) => Ok(solver.heap.string(text)),
+        (Value::Text(text), _) => solver.limits.tick(text.len() as u64).map(|()| solver.heap.string(text)),
         (_, Some(report)) => report.text(solver),
         _ => solver.source(value),
     }

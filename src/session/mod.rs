@@ -97,6 +97,7 @@ impl Session {
                 solver.heap.set_alias(ruleset, about.name);
             }
         }
+        solver.heap.obey(&limits);
         (solver.io, solver.limits) = (io, limits);
         session
     }
@@ -137,9 +138,9 @@ impl Session {
         let solver = &mut self.solver;
         let source = solver.sources.add(name, text).map_err(|fault| vec![fault])?;
         let files = &*solver.io.files;
-        let entry = self.scope.lower(source, &mut solver.program, &mut solver.sources, &|using, path| {
-            read(files, using, path)
-        })?;
+        let loader = &|using: &str, path: &str| read(files, using, path);
+        let entry =
+            self.scope.lower(source, &mut solver.program, &mut solver.sources, &mut solver.limits, loader)?;
         for &global in &entry.replaced {
             if solver.program.globals[global.0].meaning != Meaning::Constant {
                 solver.unset_constant(global);

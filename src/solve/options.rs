@@ -49,8 +49,7 @@ impl Solver {
 
     pub(super) fn sort_positions(&mut self, positions: &mut [Value]) -> Result<()> {
         self.limits.tick(16 * positions.len() as u64)?;
-        self.heap.sort(positions);
-        Ok(())
+        self.heap.sort_within_limits(positions)
     }
 
     pub(super) fn distinct_options(&mut self, position: Value) -> Result<Vec<Value>> {

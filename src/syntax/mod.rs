@@ -14,7 +14,7 @@ mod tokens;
 pub mod tree;
 
 pub use layout::is_incomplete;
-pub use statements::{help_above, parse};
+pub use statements::{help_above, parse, parse_within};
 pub use tokens::{RESERVED, TokenKind, tokens};
 
 /// How many words, numbers and signs a source may have, which bounds the time and memory to read it.

@@ -8,15 +8,28 @@ use super::tokens::{self, Token};
 use super::tree::{Definition, Parameter, Parameters, Statement, StatementKind, Tree, Word};
 use super::{Grammar, MAX_PARAMETERS, MAX_TOKENS, Rule, mistakes};
 use crate::diagnostic::{Fault, Result, SourceId};
-use crate::limits::with_stack;
+use crate::limits::{Limits, with_stack};
 
 /// Nobody reads more faults than this, and finding an offer for each takes time.
 const MAX_FAULTS: usize = 100;
+/// The memory that a token takes while its statement is parsed, and the work that it is.
+const BYTES_PER_TOKEN: usize = 250;
+const WORK_PER_TOKEN: u64 = 16;
 
 /// Reads all that can be read of a source, and says what is wrong with the rest.
 pub fn parse(text: &str, source: SourceId) -> Tree {
+    let only = |fault| Tree { faults: vec![fault], ..Tree::default() };
+    parse_within(text, source, &mut Limits::default()).unwrap_or_else(only)
+}
+
+/// The same, unless a limit is reached first.
+pub fn parse_within(text: &str, source: SourceId, limits: &mut Limits) -> Result<Tree> {
     with_stack(|| {
-        let tokens: Vec<_> = tokens::code(text).take(MAX_TOKENS + 1).collect();
+        let mut tokens = vec![];
+        for token in tokens::code(text).take(MAX_TOKENS + 1) {
+            limits.tick(1).map_err(|fault| fault.at(source.span(token.bytes())))?;
+            tokens.push(token);
+        }
         if let Some(extra) = tokens.get(MAX_TOKENS) {
             let fault =
                 Fault::new(format!("this source is too long: the limit is {MAX_TOKENS} words and signs"));
@@ -24,22 +37,23 @@ pub fn parse(text: &str, source: SourceId) -> Tree {
                 .at(source.span(extra.bytes()))
                 .label("one too many")
                 .hint("split it into several files");
-            return Tree { faults: vec![fault], ..Tree::default() };
+            return Ok(Tree { faults: vec![fault], ..Tree::default() });
         }
-        let mut reader = Reader { text, source, tree: Tree::default() };
-        reader.tree.statements = reader.block(layout::cut(&tokens, text, source));
-        reader.tree
+        let mut reader = Reader { text, source, limits, tree: Tree::default() };
+        reader.tree.statements = reader.block(layout::cut(&tokens, text, source))?;
+        Ok(reader.tree)
     })
 }
 
 struct Reader<'a> {
     text: &'a str,
     source: SourceId,
+    limits: &'a mut Limits,
     tree: Tree,
 }
 
 impl Reader<'_> {
-    fn block(&mut self, chunks: Vec<Chunk>) -> Vec<Statement> {
+    fn block(&mut self, chunks: Vec<Chunk>) -> Result<Vec<Statement>> {
         let mut statements: Vec<Statement> = vec![];
         let mut broken = None;
         for mut chunk in chunks {
@@ -48,8 +62,13 @@ impl Reader<'_> {
                 self.excuse(&chunk);
                 continue;
             }
-            let body = self.block(std::mem::take(&mut chunk.body));
-            let kind = self.statement(&chunk, body).unwrap_or_else(|fault| {
+            let body = self.block(std::mem::take(&mut chunk.body))?;
+            let (count, first) = (chunk.tokens.len() as u64, self.source.span(chunk.tokens[0].bytes()));
+            let room = self.limits.reserve(count, BYTES_PER_TOKEN, "reading this statement");
+            room.map_err(|fault| fault.at(first))?;
+            let kind = self.statement(&chunk, body);
+            self.limits.tick(WORK_PER_TOKEN * count).map_err(|fault| fault.at(first))?;
+            let kind = kind.unwrap_or_else(|fault| {
                 self.tree.faults.push(fault);
                 self.excuse(&chunk);
                 StatementKind::Broken
@@ -57,7 +76,7 @@ impl Reader<'_> {
             broken = matches!(kind, StatementKind::Broken).then_some(chunk.tokens[0]);
             statements.push(Statement { kind, span });
         }
-        statements
+        Ok(statements)
     }
 
     fn statement(&mut self, chunk: &Chunk, body: Vec<Statement>) -> Result<StatementKind> {

@@ -6,8 +6,10 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use super::Value;
+use super::order::Comparisons;
 use super::position::Positions;
 use crate::diagnostic::{Cause, Fault, Result};
+use crate::limits::Limits;
 use crate::theory::Compound;
 
 /// A run of values in the heap: 32 bits of start, two flags, a compound's kind, and the length.
@@ -70,6 +72,9 @@ pub struct Heap {
     /// Scratch space below this is not released: it holds items of a list that is being collected.
     floor: usize,
     pub(super) positions: Positions,
+    pub(super) comparisons: Comparisons,
+    /// For the few steps that can take long by themselves: growing a table, sorting, flattening.
+    pub(super) limits: Limits,
 }
 
 /// How far the lasting part reached at some moment.
@@ -81,6 +86,12 @@ pub struct Extent {
 }
 
 impl Heap {
+    /// From now on, long steps stop at the same time, memory and interrupt as `limits`.
+    pub fn obey(&mut self, limits: &Limits) {
+        self.limits = limits.clone();
+        self.limits.watcher = None;
+    }
+
     #[inline]
     pub fn items(&self, slice: Slice) -> &[Value] {
         let part = if slice.is_scratch() { &self.scratch } else { &self.lasting };
@@ -168,6 +179,9 @@ impl Heap {
             return Ok(known);
         }
         let kept = Slice::new(if items.is_empty() { 0 } else { lasting.len() }, items.len(), 0)?;
+        if self.known.len() == self.known.capacity() {
+            self.known = grown(&self.known, lasting, &mut self.limits)?;
+        }
         lasting.extend_from_slice(items);
         self.known.insert_unique(hash, kept, |&known| FxBuildHasher.hash_one(within(lasting, known)));
         Ok(kept)
@@ -184,6 +198,7 @@ impl Heap {
         self.lasting.truncate(extent.items);
         self.lasting.shrink_to_fit();
         self.known.shrink_to_fit(|&known| FxBuildHasher.hash_one(within(&self.lasting, known)));
+        self.comparisons = Comparisons::default();
         self.positions.truncate(extent.nodes, extent.rulesets);
     }
 
@@ -193,6 +208,18 @@ impl Heap {
         self.scratch.clear();
         self.scratch.shrink_to(1 << 12);
     }
+}
+
+/// A table grows by itself too, but cannot be stopped while it does.
+#[cold]
+fn grown(known: &HashTable<Slice>, lasting: &[Value], limits: &mut Limits) -> Result<HashTable<Slice>> {
+    limits.reserve(known.len() as u64, 21, "the index of lists, sets and compounds")?;
+    let mut table = HashTable::with_capacity(16.max(2 * known.len()));
+    for &slice in known {
+        limits.tick(1 + slice.len() as u64)?;
+        table.insert_unique(FxBuildHasher.hash_one(within(lasting, slice)), slice, |_| 0);
+    }
+    Ok(table)
 }
 
 fn within(lasting: &[Value], slice: Slice) -> &[Value] {

@@ -1,11 +1,41 @@
 //! Equality, and the one order of sets and `sort`.
 
 use std::cmp::Ordering;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{Heap, Node, RulesetId, Site, Sort, Value};
+use rustc_hash::FxHashMap;
+
+use super::{Heap, Node, RulesetId, Site, Slice, Sort, Value};
+use crate::diagnostic::Result;
 use crate::limits::with_stack;
 
+/// So many numbers, or other values, are sorted without a look at the limits.
+const RUN_OF_NUMBERS: usize = 1 << 21;
+const RUN: usize = 16;
+
+#[derive(Default)]
+pub(super) struct Comparisons {
+    /// The items that were compared since the last [`Heap::poll`].
+    items: AtomicU64,
+    /// Sorting the pieces of nested compounds anew at each level would take exponential time.
+    sorted: Mutex<FxHashMap<Slice, Arc<[Value]>>>,
+}
+
+impl Comparisons {
+    #[inline]
+    fn count(&self, items: usize) {
+        self.items.store(self.items.load(Relaxed) + items as u64, Relaxed);
+    }
+}
+
 impl Heap {
+    /// Counts the comparisons so far as work: one of two long lists is many steps.
+    #[inline]
+    pub fn poll(&mut self) -> Result<()> {
+        self.limits.tick(1 + std::mem::take(self.comparisons.items.get_mut()))
+    }
+
     /// Whether the values are equal. Two kinds of value are just unequal here.
     #[inline]
     pub fn same(&self, a: Value, b: Value) -> bool {
@@ -14,6 +44,7 @@ impl Heap {
 
     fn same_items(&self, a: Value, b: Value) -> bool {
         let (Some(first), Some(second)) = (a.slice(), b.slice()) else { return false };
+        self.comparisons.count(first.len());
         std::mem::discriminant(&a) == std::mem::discriminant(&b)
             && (first.len(), first.kind()) == (second.len(), second.kind())
             && self.items(first).iter().zip(self.items(second)).all(|(&a, &b)| self.same(a, b))
@@ -26,12 +57,36 @@ impl Heap {
             if has_only_numbers(a) && has_only_numbers(b) {
                 break;
             }
+            self.comparisons.count(self.len(a).min(self.len(b)).unwrap_or(0) as usize);
             match self.iter(a).zip(self.iter(b)).find(|&(a, b)| !self.same(a, b)) {
                 Some(pair) => (a, b) = pair,
                 None => break,
             }
         }
         (a, b)
+    }
+
+    /// Like [`Self::sort`], but a limit can stop it. The items are then of no use.
+    pub fn sort_within_limits(&mut self, items: &mut [Value]) -> Result<()> {
+        if items.len() <= RUN
+            || items.len() <= RUN_OF_NUMBERS && items.iter().all(|item| item.int().is_some())
+        {
+            self.sort(items);
+            self.comparisons.count(items.len());
+            return self.poll();
+        }
+        let middle = items.len() / 2;
+        self.sort_within_limits(&mut items[..middle])?;
+        self.sort_within_limits(&mut items[middle..])?;
+        self.limits.reserve(middle as u64, size_of::<Value>(), "sorting these items")?;
+        let (left, mut from_left, mut from_right) = (items[..middle].to_vec(), 0, middle);
+        while let Some(&item) = left.get(from_left) {
+            self.poll()?;
+            let right = items.get(from_right).copied().filter(|&right| self.order(right, item).is_lt());
+            items[from_left + from_right - middle] = right.unwrap_or(item);
+            *if right.is_some() { &mut from_right } else { &mut from_left } += 1;
+        }
+        Ok(())
     }
 
     pub fn sort(&self, items: &mut [Value]) {
@@ -62,8 +117,12 @@ impl Heap {
             }
             (Range(a), Range(b)) => self.range_parts(a).cmp(&self.range_parts(b)),
             (Atom(a), Atom(b)) => self.order_atoms(a, b),
-            (Compound(first), Compound(second)) => (first.kind().name().cmp(second.kind().name()))
-                .then_with(|| self.order_items(self.pieces(a).into_iter(), self.pieces(b).into_iter())),
+            (Compound(first), Compound(second)) => {
+                (first.kind().name().cmp(second.kind().name())).then_with(|| {
+                    let (a, b) = (self.sorted_pieces(first), self.sorted_pieces(second));
+                    self.order_items(a.iter().copied(), b.iter().copied())
+                })
+            }
             (Ruleset(a), Ruleset(b)) => self.order_rules(a, b).then_with(|| self.order_twins(a, b)),
             (Family(a), Family(b)) => a.0.cmp(&b.0),
             (Function(a), Function(b)) => a.0.cmp(&b.0),
@@ -73,8 +132,31 @@ impl Heap {
         }
     }
 
+    fn sorted_pieces(&self, compound: Slice) -> Arc<[Value]> {
+        let is_plain = |&piece: &Value| match piece {
+            Value::Atom(node) => matches!(
+                self.site(node),
+                Site::Tree(_) | Site::Rules(_, Value::Int(_) | Value::Packed(_) | Value::Bits(_))
+            ),
+            _ => false,
+        };
+        let sort = || self.pieces(Value::Compound(compound)).into();
+        self.comparisons.count(compound.len());
+        if compound.is_scratch() || self.items(compound).iter().all(is_plain) {
+            return sort();
+        }
+        let known = || self.comparisons.sorted.lock().unwrap_or_else(PoisonError::into_inner);
+        let found = known().get(&compound).cloned();
+        found.unwrap_or_else(|| {
+            let sorted = sort();
+            known().insert(compound, sorted.clone());
+            sorted
+        })
+    }
+
     fn order_items(&self, a: impl Iterator<Item = Value>, mut b: impl Iterator<Item = Value>) -> Ordering {
         for item in a {
+            self.comparisons.count(1);
             let order = b.next().map_or(Ordering::Greater, |other| self.order(item, other));
             if order.is_ne() {
                 return order;

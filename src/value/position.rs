@@ -10,7 +10,7 @@ use super::heap::too_large;
 use super::{Heap, Value};
 use crate::diagnostic::Result;
 use crate::ir::{Game, GameId, Name};
-use crate::limits::with_stack;
+use crate::limits::Limits;
 use crate::theory::Compound;
 
 /// An interned position. Nodes are numbered in the order in which they are met.
@@ -68,7 +68,7 @@ impl Default for Positions {
         };
         // The tree without options is `Node::EMPTY`.
         if let Some(nothing) = super::Packed::new(&[]) {
-            positions.intern(NO_RULES, Value::Packed(nothing)).ok();
+            positions.intern(&mut Limits::default(), NO_RULES, Value::Packed(nothing)).ok();
         }
         positions
     }
@@ -81,19 +81,19 @@ fn hash(owner: u32, arguments: Value) -> u64 {
 
 impl Positions {
     #[inline]
-    fn intern(&mut self, owner: u32, arguments: Value) -> Result<Node> {
+    fn intern(&mut self, limits: &mut Limits, owner: u32, arguments: Value) -> Result<Node> {
         let is_it =
             |&node: &u32| self.arguments[node as usize] == arguments && self.owners[node as usize] == owner;
         match self.known.find(hash(owner, arguments), is_it) {
             Some(&node) => Ok(Node(node as usize)),
-            None => self.add(owner, arguments),
+            None => self.add(limits, owner, arguments),
         }
     }
 
-    fn add(&mut self, owner: u32, arguments: Value) -> Result<Node> {
+    fn add(&mut self, limits: &mut Limits, owner: u32, arguments: Value) -> Result<Node> {
         let node = u32::try_from(self.owners.len()).map_err(|_| too_large())?;
         if self.known.len() == self.known.capacity() {
-            self.rehash(2 * self.owners.len());
+            return self.rehash(limits, owner, arguments);
         }
         self.owners.push(owner);
         self.arguments.push(arguments);
@@ -102,13 +102,18 @@ impl Positions {
     }
 
     /// Reading the nodes in order is much quicker than letting the table grow by itself, and the
-    /// old table can go first.
-    fn rehash(&mut self, capacity: usize) {
+    /// old table can go first. If a limit stops this, there is no table, and the next node starts it again.
+    #[cold]
+    #[inline(never)]
+    fn rehash(&mut self, limits: &mut Limits, owner: u32, arguments: Value) -> Result<Node> {
         self.known = HashTable::new();
-        self.known = HashTable::with_capacity(capacity.max(16));
+        let mut known = HashTable::with_capacity(16.max(2 * self.owners.len()));
         for (node, (&owner, &arguments)) in self.owners.iter().zip(&self.arguments).enumerate() {
-            self.known.insert_unique(hash(owner, arguments), node as u32, |_| 0);
+            limits.tick(1)?;
+            known.insert_unique(hash(owner, arguments), node as u32, |_| 0);
         }
+        self.known = known;
+        self.intern(limits, owner, arguments)
     }
 
     pub fn counts(&self) -> (usize, usize) {
@@ -120,7 +125,7 @@ impl Positions {
         self.owners.shrink_to_fit();
         self.arguments.truncate(nodes);
         self.arguments.shrink_to_fit();
-        self.rehash(nodes);
+        self.known = HashTable::new();
         self.rulesets.truncate(rulesets);
         self.known_rulesets.retain(|_, id| id.0 < rulesets);
     }
@@ -158,14 +163,14 @@ impl Heap {
     pub fn atom(&mut self, ruleset: RulesetId, arguments: &[Value]) -> Result<Value> {
         let arguments = if let [only] = arguments { *only } else { self.list(arguments)? };
         let arguments = self.keep(arguments)?;
-        self.positions.intern(ruleset.0 as u32, arguments).map(Value::Atom)
+        self.positions.intern(&mut self.limits, ruleset.0 as u32, arguments).map(Value::Atom)
     }
 
     /// The game tree with these options, which are trees, ascending and without repeats.
     pub fn tree(&mut self, options: impl IntoIterator<Item = Node>) -> Result<Node> {
         let list = self.numbers(options.into_iter().map(|node| node.0 as i64))?;
         let list = self.keep(list)?;
-        self.positions.intern(NO_RULES, list)
+        self.positions.intern(&mut self.limits, NO_RULES, list)
     }
 
     /// The options of a game tree, ascending.
@@ -179,7 +184,7 @@ impl Heap {
             return Ok(node);
         }
         let compound = self.keep(position)?;
-        self.positions.intern(NO_RULES, compound)
+        self.positions.intern(&mut self.limits, NO_RULES, compound)
     }
 
     pub fn node_count(&self) -> usize {
@@ -227,6 +232,11 @@ impl Heap {
         for &piece in pieces {
             match piece {
                 Value::Compound(inner) if inner.kind() == kind => {
+                    self.limits.reserve(
+                        inner.len() as u64,
+                        size_of::<Value>(),
+                        "the pieces of a compound",
+                    )?;
                     for index in 0..inner.len() {
                         self.scratch.push(self.items(inner)[index]);
                     }
@@ -275,14 +285,22 @@ impl Heap {
                     if marked == ruleset {
                         return Ok(position);
                     }
-                    self.positions.intern(marked.0 as u32, arguments).map(Value::Atom)
+                    self.positions.intern(&mut self.limits, marked.0 as u32, arguments).map(Value::Atom)
                 }
                 _ => Ok(position),
             },
             Value::Compound(pieces) => {
-                let mut pieces = self.items(pieces).to_vec();
-                for piece in &mut pieces {
-                    *piece = with_stack(|| self.recast(*piece, kind))?;
+                let (mut pieces, mut done) = (self.items(pieces).to_vec(), 0);
+                while let Some(&piece) = pieces.get(done) {
+                    if let Value::Compound(inner) = piece {
+                        // A part may be shared, so this can grow far past the compound itself.
+                        self.limits.tick(inner.len() as u64)?;
+                        pieces.swap_remove(done);
+                        pieces.extend(self.items(inner));
+                    } else {
+                        pieces[done] = self.recast(piece, kind)?;
+                        done += 1;
+                    }
                 }
                 self.compound(kind, &pieces)
             }

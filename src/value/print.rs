@@ -44,7 +44,10 @@ impl Printer<'_> {
             Value::Inf => self.out += "inf",
             Value::False => self.out += "false",
             Value::True => self.out += "true",
-            Value::Text(text) => self.out += &format!("\"{}\"", heap.string(text)),
+            Value::Text(text) => {
+                self.limits.tick(text.len() as u64)?;
+                self.out += &format!("\"{}\"", heap.string(text));
+            }
             Value::List(_) | Value::Packed(_) | Value::Range(_) => self.list("[", heap.iter(value), "]")?,
             Value::Set(_) | Value::Bits(_) => self.list("{", heap.iter(value), "}")?,
             Value::EMPTY => self.out += "empty",

@@ -31,7 +31,7 @@ impl Heap {
     }
 
     fn sorted_set(&mut self, mut items: Vec<Value>) -> Result<Value> {
-        self.sort(&mut items);
+        self.sort_within_limits(&mut items)?;
         items.dedup_by(|a, b| self.same(*a, *b));
         self.temporary(&items).map(Value::Set)
     }
