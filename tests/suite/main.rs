@@ -1,5 +1,6 @@
 //! The integration tests, one module a topic.
 
+mod bounded;
 mod command;
 mod common;
 mod conformance;
@@ -8,6 +9,8 @@ mod docs;
 mod layers;
 mod library;
 mod mllego;
+mod programs;
+mod properties;
 mod repl;
 mod reports;
 mod session;
