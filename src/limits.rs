@@ -107,13 +107,17 @@ impl Limits {
     pub fn reserve(&mut self, count: u64, size: usize, what: &str) -> Result<()> {
         // No machine has this much, and asking for it would abort the process.
         const ADDRESSABLE: u64 = 1 << 40;
+        const PAST_COUNTING: u64 = 1 << 50;
         let bytes = count.saturating_mul(size as u64);
         let limit = self.max_memory.unwrap_or(ADDRESSABLE).min(ADDRESSABLE);
         if bytes < 1 << 20 || memory_in_use().saturating_add(bytes) <= limit {
             return self.tick(count.min(bytes >> 6));
         }
         let (needed, limit) = (size_text(bytes), size_text(limit));
-        let message = format!("{what} would need {needed} more, past the memory limit of {limit}");
+        let message = match bytes {
+            ..PAST_COUNTING => format!("{what} would need {needed} more, past the memory limit of {limit}"),
+            _ => format!("{what} would need far more than the memory limit of {limit}"),
+        };
         Err(Fault::caused(Cause::Limit, message).hint("ask for a smaller case, or raise --max-memory"))
     }
 

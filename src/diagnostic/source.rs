@@ -59,11 +59,11 @@ impl Sources {
         Self { named: vec![("built-in".into(), text.into())] }
     }
 
-    /// Adds a text, with its byte-order mark removed and every line end made `\n`.
+    /// Adds a text, without its byte-order mark and DOS's end mark, and with every line end made `\n`.
     /// Spans refer to that form, which [`Self::text`] returns.
     pub fn add(&mut self, name: &str, text: &str) -> Result<SourceId> {
         check_size(name, text.len())?;
-        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text).trim_end_matches('\x1a');
         let text = text.replace("\r\n", "\n").replace(['\r', '\u{85}', '\u{2028}', '\u{2029}'], "\n");
         self.named.push((name.into(), text.into()));
         Ok(SourceId(self.named.len() as u32 - 1))

@@ -83,7 +83,8 @@ impl<H: Host> Machine<H> {
         let mark = self.heap.mark();
         let result = self.run_body(compiled, start);
         self.functions.depth -= 1;
-        let result = self.heap.keep(result?)?;
+        let result = result.map_err(|fault| self.in_recursion(fault, name, key.1))?;
+        let result = self.heap.keep(result)?;
         self.heap.release(mark);
         let memo = &mut self.functions.memo;
         if memo.len() == memo.capacity() {
@@ -91,6 +92,22 @@ impl<H: Host> Machine<H> {
         }
         memo.insert(key, result);
         Ok(result)
+    }
+
+    /// A limit that is reached so deep is most likely the recursion's doing.
+    #[cold]
+    fn in_recursion(&self, fault: Fault, name: &str, arguments: Value) -> Fault {
+        const DEEP: usize = 10_000;
+        if fault.cause() != Cause::Limit || self.functions.depth != DEEP {
+            return fault;
+        }
+        let note = format!(
+            "the recursion of `{name}` went more than {DEEP} calls deep, through the arguments {}",
+            self.brief(arguments)
+        );
+        fault
+            .note(note)
+            .hint("if it is not endless, ask for smaller arguments first: their results are remembered")
     }
 
     #[inline]

@@ -1,5 +1,7 @@
 //! A bare position: its outcome, values and a best move.
 
+use rustc_hash::FxHashMap;
+
 use super::json::json;
 use super::show::{cell, csv};
 use crate::diagnostic::Result;
@@ -8,7 +10,7 @@ use crate::render::colour::Paint;
 use crate::render::sheet::Cell;
 use crate::solve::{BAD, Figure, GOOD, Solver, Summary, letter, number};
 use crate::theory::Play;
-use crate::value::Value;
+use crate::value::{Slice, Value};
 
 const FIELDS: [&str; 5] = ["position", "outcome", "grundy", "ks", "best"];
 
@@ -78,13 +80,15 @@ pub fn change(solver: &mut Solver, mut from: Value, mut to: Value) -> Result<Str
     while let (Value::Compound(old), Value::Compound(new)) = (from, to)
         && old.kind() == new.kind()
     {
-        let (mut taken, mut left) = (solver.heap.pieces(from), vec![]);
-        for piece in solver.heap.pieces(to) {
-            match taken.iter().position(|&same| same == piece) {
-                Some(place) => drop(taken.remove(place)),
-                None => left.push(piece),
-            }
-        }
+        solver.limits.tick((old.len() + new.len()) as u64)?;
+        let only_in = |own: Slice, other: Slice| {
+            let mut matches = FxHashMap::<Value, i64>::default();
+            solver.heap.items(other).iter().for_each(|&piece| *matches.entry(piece).or_default() += 1);
+            let is_unmatched =
+                |piece: &Value| *matches.entry(*piece).and_modify(|count| *count -= 1).or_insert(-1) < 0;
+            solver.heap.items(own).iter().copied().filter(is_unmatched).collect::<Vec<_>>()
+        };
+        let (taken, left) = (only_in(old, new), only_in(new, old));
         if taken.is_empty() || left.is_empty() || taken.len() == old.len() {
             break;
         }

@@ -111,7 +111,7 @@ impl Report<Tables> for Table {
 
     fn text(&self, solver: &mut Solver) -> Result<String> {
         let paint = Paint(solver.io.colour);
-        let mut text = match self.plane(solver) {
+        let mut text = match self.plane(solver)? {
             Some(plane) => {
                 let mut grids = vec![];
                 for column in 2..self.headings.len() {
@@ -139,7 +139,7 @@ impl Report<Tables> for Table {
 
     fn file(&self, format: &str, solver: &mut Solver) -> Result<Vec<u8>> {
         let is_for_reading = matches!(format, "md" | "tex");
-        let sheet = match self.plane(solver).filter(|_| is_for_reading && self.headings.len() == 3) {
+        let sheet = match self.plane(solver)?.filter(|_| is_for_reading && self.headings.len() == 3) {
             Some(plane) => self.grid(solver, &plane, 2)?,
             None => self.sheet(solver, is_for_reading)?,
         };
@@ -162,21 +162,23 @@ impl Table {
     }
 
     /// `None` unless there are two variables, no pair of their values comes twice, and the pairs fill a fair part of the plane.
-    fn plane(&self, solver: &Solver) -> Option<Plane> {
+    fn plane(&self, solver: &mut Solver) -> Result<Option<Plane>> {
         if self.variables != 2 {
-            return None;
+            return Ok(None);
         }
+        solver.limits.reserve(self.rows().len() as u64, 120, "the grid of this table")?;
         let rows: FxHashMap<_, _> =
             self.rows().enumerate().map(|(index, row)| ((row[0], row[1]), index)).collect();
-        let [across, mut down] = [0, 1].map(|variable| {
+        let [across, down] = [0, 1].map(|variable| -> Result<_> {
             let mut values: Vec<_> = self.rows().map(|row| row[variable]).collect();
-            solver.heap.sort(&mut values);
+            solver.heap.sort_within_limits(&mut values)?;
             values.dedup();
-            values
+            Ok(values)
         });
+        let (across, mut down): (Vec<_>, Vec<_>) = (across?, down?);
         down.reverse();
-        (rows.len() == self.rows().len() && across.len() * down.len() <= 1000 + 16 * rows.len())
-            .then_some(Plane { across, down, rows })
+        let is_grid = rows.len() == self.rows().len() && across.len() * down.len() <= 1000 + 16 * rows.len();
+        Ok(is_grid.then_some(Plane { across, down, rows }))
     }
 
     fn grid(&self, solver: &mut Solver, plane: &Plane, column: usize) -> Result<Sheet> {

@@ -85,7 +85,7 @@ impl Solver {
                 Found::Known(value @ ..CYCLIC) => {
                     total = if index == 0 { value } else { apply(law, total, value)? }
                 }
-                other => return Ok(other),
+                other => return self.limits.tick(index as u64 / 4).map(|()| other),
             }
         }
         Ok(Found::Known(total))

@@ -67,6 +67,9 @@ impl Solver {
             return Err(Fault::caused(Cause::Limit, message)
                 .hint("ask for smaller positions first: their values are remembered"));
         }
+        if let Value::Compound(pieces) = position {
+            self.limits.tick(pieces.len() as u64 / 4)?;
+        }
         self.host.searches += 1;
         let value = with_stack(|| {
             let mut search = Search::default();

@@ -290,6 +290,7 @@ impl Heap {
                 _ => Ok(position),
             },
             Value::Compound(pieces) => {
+                self.limits.tick(pieces.len() as u64)?;
                 let (mut pieces, mut done) = (self.items(pieces).to_vec(), 0);
                 while let Some(&piece) = pieces.get(done) {
                     if let Value::Compound(inner) = piece {

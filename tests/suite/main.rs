@@ -8,6 +8,7 @@ mod diagnostics;
 mod docs;
 mod layers;
 mod library;
+mod limits;
 mod mllego;
 mod programs;
 mod properties;

@@ -108,7 +108,9 @@ impl<H: Host> Machine<H> {
             }
             Pieces => {
                 let position = self.position(first)?;
-                self.heap.list(&self.heap.pieces(position))
+                let pieces = self.heap.pieces(position);
+                self.limits.tick(pieces.len() as u64)?;
+                self.heap.list(&pieces)
             }
             Compound => self.compound(first, second),
             Error => Err(Fault::new(match first {

@@ -42,6 +42,7 @@ impl<H: Host> Machine<H> {
         let (first, second) = (first.unwrap_or(Value::Inf), second.unwrap_or(Value::Int(10)));
         let (a, b) = match (builtin, first, second) {
             (Builtin::Number, Value::Text(text), _) => {
+                self.limits.tick(text.len() as u64)?;
                 return parse(&self.heap.string(text), &self.brief(first));
             }
             (Builtin::Number, ..) => return Err(self.mismatch("`number`", "a text", first)),

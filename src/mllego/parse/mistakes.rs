@@ -30,6 +30,10 @@ fn strange(found: Symbol) -> Option<Fault> {
             let fault = Fault::new(format!("`{text}` is {kind}, and has no bricks"));
             Some(fault.hint("the puzzle is multiplicative linear logic: `*`, `|`, `-o`, `~`, `1` and `bot`"))
         }
+        Rule::other if text.starts_with(char::is_control) => {
+            let fault = Fault::new("a control character means nothing in a puzzle");
+            Some(fault.hint("remove it; text copied from a terminal may hold colour codes"))
+        }
         Rule::foreign | Rule::other => {
             let hint = spelling(text).map_or(EXAMPLES.to_owned(), |ours| format!("write `{ours}`"));
             Some(Fault::new(format!("`{text}` means nothing in a puzzle")).hint(hint))

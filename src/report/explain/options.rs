@@ -22,6 +22,7 @@ impl Teacher<'_> {
         };
         let (mut options, mut missed) = (IndexSet::new(), IndexSet::new());
         for target in moves.into_iter().map(|tried| tried.target) {
+            self.solver.limits.tick(4)?;
             match target {
                 Ok(option) => options.insert(option),
                 Err(call) => missed.insert(call),
