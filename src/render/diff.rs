@@ -10,6 +10,9 @@ pub const SIDES: [&str; 2] = ["A", "B"];
 /// The most cells that a map has across, and up.
 pub const MAP: [usize; 2] = [25, 21];
 
+/// The most strips that a pair of sequences takes.
+const STRIPS: usize = 2;
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Mark {
     GoodInA,
@@ -34,7 +37,7 @@ pub fn sequences(
     variable: &str,
     terms: &[([String; 3], bool)],
     more: [bool; 2],
-    strips: usize,
+
     paint: Paint,
 ) -> String {
     let variable = clipped(variable, 12);
@@ -43,10 +46,12 @@ pub fn sequences(
         1 + terms.iter().flat_map(|(cells, _)| cells).map(|cell| cell.width()).max().unwrap_or(0)
     };
     let fitting = (1..=terms.len()).take_while(|&count| {
-        margin + 5 + count * width_of(&terms[..terms.len().min(count * strips)]) <= COLUMNS
+        margin + 5 + count * width_of(&terms[..terms.len().min(count * STRIPS)]) <= COLUMNS
     });
     let fitting = fitting.last().unwrap_or(1);
-    let shown = &terms[..terms.len().min(fitting * strips)];
+    let mut shown = &terms[..terms.len().min(fitting * STRIPS)];
+    let last = shown.iter().rposition(|(_, differs)| *differs).unwrap_or(0);
+    shown = &shown[..shown.len().min((last / fitting + 1) * fitting)];
     let (width, mut lines) = (width_of(shown), vec![paint.bold(title)]);
     for (index, strip) in shown.chunks(fitting).enumerate() {
         let before = if more[0] && index == 0 { " …" } else { "  " };

@@ -88,9 +88,9 @@ impl Subject<'_> {
         let terms: Vec<_> = places[start..].iter().take(TERMS).map(term).collect();
         let fits = !terms.is_empty()
             && terms.iter().flat_map(|(cells, _)| cells).all(|cell| cell.len() <= TERM_WIDTH);
-        let strips = if first.is_some() { 2 } else { 1 };
+
         let more = [start > 0, start + terms.len() < places.len()];
-        fits.then(|| sequences(&self.title(), &self.diff.cases.variables[0], &terms, more, strips, paint))
+        fits.then(|| sequences(&self.title(), &self.diff.cases.variables[0], &terms, more, paint))
     }
 
     fn map(&self, solver: &Solver, first: usize, paint: Paint) -> Option<String> {

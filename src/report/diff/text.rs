@@ -108,7 +108,7 @@ impl Diff {
             });
         }
         let is_whole = cells <= self.cases.rows.len();
-        format!("{}{}", if is_whole { "" } else { "a part of " }, clauses.join(", "))
+        format!("{}{}", if is_whole { "" } else { "within " }, clauses.join(", "))
     }
 
     /// The values of a variable, in order.
@@ -214,9 +214,10 @@ impl Diff {
                     None => format!("has the position {position}"),
                 }));
             }
+            let moves = counted(origins.iter().map(|origin| origin.options.len()).sum::<usize>(), "move");
             for (index, origin) in origins.iter().take(MOST).enumerate() {
                 lines.push(if index == 0 {
-                    say(format!("only here does {position} move to"))
+                    say(format!("{position} has {moves} that {} lacks, to", SIDES[1 - side]))
                 } else {
                     "     and to".to_owned()
                 });
