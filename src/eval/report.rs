@@ -23,8 +23,8 @@ pub trait Report<H: Host>: Send + Sync {
     }
 
     /// Whether a field takes so long that it is computed only if asked for by name.
-    fn is_left_out(&self, _name: &str) -> bool {
-        false
+    fn is_left_out(&self, _name: &str, _machine: &mut Machine<H>) -> Result<bool> {
+        Ok(false)
     }
 
     /// For a terminal of 80 columns, in colour if the machine's `io` says so. An empty text shows nothing.

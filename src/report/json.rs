@@ -16,8 +16,11 @@ fn write(solver: &mut Solver, value: Value, out: &mut String) -> Result<()> {
     if let Some(report) = solver.report(value) {
         let mut members = vec![];
         for name in report.fields() {
-            let field =
-                if report.is_left_out(name) { Solver::NOTHING } else { report.field(name, solver)? };
+            let field = if report.is_left_out(name, solver)? {
+                Solver::NOTHING
+            } else {
+                report.field(name, solver)?
+            };
             members.push(format!("{}:{}", quoted(name), json(solver, field)?));
         }
         members.extend(

@@ -50,12 +50,11 @@ fn without_a_range_two_octal_games_are_seen_to_part() {
 
 #[test]
 fn a_value_that_was_left_out_is_whole_when_it_is_read() {
-    let source = r#"game a(n, tag: text) { move self(n - 1, tag) }
-        game b(n, tag: text) { move self(n - 1, tag); move self(0, tag) if n == 2 }
-        let far = diff(a(n, ""), b(n, "") for n in [1, 600001])
+    let source = r#"let (f, g) = (octal("0.161"), octal("0.36"))
+        let far = diff(f(n), g(n) for n in 0..60)
         far
-        check far.grundy == [[600001]]"#;
-    assert_has(&shown(source), &["Grundy: only up to n = 1", "ok:"]);
+        check far.ks == [[n] for n in 0..60 if ks(f(n)) != ks(g(n))]"#;
+    assert_has(&shown(source), &["KS: only up to n =", "ok:"]);
 }
 
 #[test]

@@ -4,7 +4,6 @@ use serde_json::json;
 
 use super::Diff;
 use super::cause::{Cause, Origin};
-use super::values::Series;
 use crate::diagnostic::{Fault, Result};
 use crate::eval::Report;
 use crate::render::diff::SIDES;
@@ -26,15 +25,11 @@ impl Report<Tables> for Diff {
     }
 
     fn field(&self, name: &str, solver: &mut Solver) -> Result<Value> {
-        let mut rows: Vec<_> = match (name, self.series(name)) {
+        let mut rows: Vec<_> = match (name, &self.games) {
             ("same", _) => return Ok((!self.differs.contains(&true)).into()),
             ("differences", _) => self.differing().collect(),
             (_, None) => vec![],
-            (_, Some((series, shared))) => {
-                let mut series = series.clone();
-                series.complete(solver, &self.cases.rows, shared)?;
-                series.differing().map(|place| shared[place]).collect()
-            }
+            (_, Some((_, values))) => values.differing(solver, &self.cases.rows, name)?,
         };
         rows.sort_unstable();
         let bindings = rows.into_iter().map(|row| solver.heap.list(&self.cases.rows[row].binding));
@@ -42,8 +37,10 @@ impl Report<Tables> for Diff {
         solver.heap.list(&bindings)
     }
 
-    fn is_left_out(&self, name: &str) -> bool {
-        self.series(name).is_some_and(|(series, shared)| series.pairs.len() < shared.len())
+    fn is_left_out(&self, name: &str, solver: &mut Solver) -> Result<bool> {
+        self.solve(solver)?;
+        let Some((_, values)) = &self.games else { return Ok(false) };
+        Ok(values.series().iter().any(|series| series.field == name && !values.is_complete(series)))
     }
 
     fn text(&self, solver: &mut Solver) -> Result<String> {
@@ -51,6 +48,7 @@ impl Report<Tables> for Diff {
     }
 
     fn details(&self, solver: &mut Solver) -> Result<Vec<(&'static str, serde_json::Value)>> {
+        self.solve(solver)?;
         let variables: Vec<_> = self.cases.variables.iter().map(|name| &**name).collect();
         let mut details = vec![
             ("verdict", json!(self.verdict())),
@@ -61,7 +59,7 @@ impl Report<Tables> for Diff {
         ];
         let Some((moves, values)) = &self.games else { return Ok(details) };
         let mut partial = serde_json::Map::new();
-        for series in values.series.iter().filter(|series| !values.is_complete(series)) {
+        for series in values.series().iter().filter(|series| !values.is_complete(series)) {
             let found = series.differing().map(|place| self.binding_json(solver, values.shared[place]));
             let found = found.collect::<Result<Vec<_>>>()?;
             partial
@@ -89,11 +87,6 @@ impl Report<Tables> for Diff {
 }
 
 impl Diff {
-    fn series(&self, field: &str) -> Option<(&Series, &[usize])> {
-        let (_, values) = self.games.as_ref()?;
-        Some((values.series.iter().find(|series| series.field == field)?, &values.shared))
-    }
-
     fn binding_json(&self, solver: &mut Solver, row: usize) -> Result<serde_json::Value> {
         let binding = solver.heap.list(&self.cases.rows[row].binding)?;
         serde_json::from_str(&json(solver, binding)?)
@@ -124,13 +117,14 @@ impl Diff {
 
     /// A row wherever anything differs. A value that was left out is an empty cell.
     pub fn sheet(&self, solver: &mut Solver) -> Result<Sheet> {
+        self.solve(solver)?;
         solver.limits.reserve(self.cases.rows.len() as u64, 400, "the rows of this diff")?;
         let mut columns: Vec<Cell> = self.cases.variables.iter().map(|name| Cell::from(&**name)).collect();
         let (mut places, mut all) = (vec![usize::MAX; self.cases.rows.len()], &[][..]);
         match &self.games {
             None => columns.extend(SIDES.map(Cell::from)),
             Some((_, values)) => {
-                all = &values.series;
+                all = values.series();
                 values.shared.iter().enumerate().for_each(|(place, &row)| places[row] = place);
                 columns.push("moves".into());
                 columns.extend(

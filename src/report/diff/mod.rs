@@ -107,11 +107,16 @@ impl Diff {
         let started = solver.limits.work();
         let (differs, moves) = Moves::compare(solver, &cases.rows, &by_size)?;
         let effort = solver.limits.work() - started;
-        let values = Values::compare(solver, &cases.rows, &by_size, &moves, effort)?;
+        let values = Values::new(&cases.rows, &by_size, &moves, effort);
         Ok(Self { cases, by_size, differs, games: Some((moves, values)) })
     }
 
-    /// Whether any difference was found, also one that play reaches only outside the range.
+    /// Compares the values, within their budgets.
+    pub fn solve(&self, solver: &mut Solver) -> Result<()> {
+        self.games.as_ref().map_or(Ok(()), |(_, values)| values.solve(solver, &self.cases.rows))
+    }
+
+    /// Once it is solved: whether any difference was found, also one that play reaches only outside the range.
     pub fn found_any(&self) -> bool {
         self.differs.contains(&true)
             || self.games.as_ref().is_some_and(|(moves, values)| moves.cause.is_some() || values.any_differ())

@@ -35,7 +35,7 @@ impl Diff {
             None => Subject { diff: self, rows: &self.by_size, series: None },
             Some((_, values)) => {
                 let order = if variables == 1 { [1, 0, 2] } else { [0, 1, 2] };
-                let mut choices = order.into_iter().filter_map(|index| values.series.get(index));
+                let mut choices = order.into_iter().filter_map(|index| values.series().get(index));
                 let first = choices.clone().next().filter(|_| self.found_any());
                 let series = choices.find(|series| series.differing().next().is_some()).or(first)?;
                 Subject { diff: self, rows: &values.shared[..series.pairs.len()], series: Some(series) }

@@ -18,6 +18,7 @@ const MOST: usize = 4;
 impl Diff {
     /// `lead` stands before the verdict.
     pub fn words(&self, solver: &mut Solver, lead: &str) -> Result<String> {
+        self.solve(solver)?;
         let paint = Paint(solver.io.colour);
         let mut head = vec![paint.bold(&paragraph(&format!("{lead}{}", self.verdict())))];
         head.extend(
@@ -39,7 +40,7 @@ impl Diff {
         let titles = |wanted: &dyn Fn(&Series) -> bool| {
             listed(
                 values
-                    .series
+                    .series()
                     .iter()
                     .filter(|series| wanted(series))
                     .map(|series| series.title.to_owned())
@@ -149,7 +150,7 @@ impl Diff {
             Some((moves, _)) if moves.cause.is_none() && !self.found_any() => return None,
             Some((_, values)) => {
                 let mut rows = vec![line("moves", count, total, first.map(|row| (row, Default::default())))];
-                for series in values.series.iter().filter(|_| !values.shared.is_empty()) {
+                for series in values.series().iter().filter(|_| !values.shared.is_empty()) {
                     let smallest = series
                         .differing()
                         .next()

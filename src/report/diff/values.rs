@@ -1,5 +1,7 @@
 //! The outcomes, Grundy values and KS values of the two sides, the smallest positions first.
 
+use std::sync::OnceLock;
+
 use super::moves::Moves;
 use super::{Row, finishes};
 use crate::diagnostic::Result;
@@ -13,8 +15,11 @@ const BUDGET: u64 = 8_000_000;
 pub struct Values {
     /// The rows that have both sides, the smallest first.
     pub shared: Vec<usize>,
-    /// Empty where the games are the same, so that no value can differ.
-    pub series: Vec<Series>,
+    /// False where the games have been shown to be the same.
+    may_differ: bool,
+    /// The work that comparing the moves took.
+    effort: u64,
+    series: OnceLock<Vec<Series>>,
 }
 
 #[derive(Clone)]
@@ -26,38 +31,55 @@ pub struct Series {
     pub pairs: Vec<[Option<u64>; 2]>,
 }
 
-const MEASURES: [(&str, &str, Measure); 3] = [
-    ("outcome", "outcome", Measure::Outcome(Play::Normal)),
-    ("grundy", "Grundy", Measure::Grundy(Play::Normal)),
-    ("ks", "KS", Measure::Ks(Play::Normal)),
+const MEASURES: [Series; 3] = [
+    Series { field: "outcome", title: "outcome", measure: Measure::Outcome(Play::Normal), pairs: vec![] },
+    Series { field: "grundy", title: "Grundy", measure: Measure::Grundy(Play::Normal), pairs: vec![] },
+    Series { field: "ks", title: "KS", measure: Measure::Ks(Play::Normal), pairs: vec![] },
 ];
 
 impl Values {
-    pub fn compare(
-        solver: &mut Solver,
-        rows: &[Row],
-        by_size: &[usize],
-        moves: &Moves,
-        effort: u64,
-    ) -> Result<Self> {
+    pub fn new(rows: &[Row], by_size: &[usize], moves: &Moves, effort: u64) -> Self {
         let shared = by_size.iter().copied().filter(|&row| rows[row].both().is_some()).collect();
-        let mut values = Self { shared, series: vec![] };
-        if moves.is_closed && moves.cause.is_none() {
-            return Ok(values);
+        Self {
+            shared,
+            may_differ: !moves.is_closed || moves.cause.is_some(),
+            effort,
+            series: OnceLock::new(),
         }
-        for (field, title, measure) in MEASURES {
-            let mut series = Series { field, title, measure, pairs: vec![] };
-            finishes(solver, BUDGET, |solver| series.complete(solver, rows, &values.shared))?;
-            if series.is_outcome() || 16 * series.pairs.len() >= values.shared.len() {
-                finishes(solver, 2 * effort, |solver| series.complete(solver, rows, &values.shared))?;
+    }
+
+    /// Waits until the report is shown, so that a program that reads only `same` pays for no value.
+    pub fn solve(&self, solver: &mut Solver, rows: &[Row]) -> Result<()> {
+        if !self.may_differ || self.series.get().is_some() {
+            return Ok(());
+        }
+        let mut all = vec![];
+        for mut series in MEASURES {
+            finishes(solver, BUDGET, |solver| series.complete(solver, rows, &self.shared))?;
+            if series.is_outcome() || 16 * series.pairs.len() >= self.shared.len() {
+                finishes(solver, 2 * self.effort, |solver| series.complete(solver, rows, &self.shared))?;
             }
-            values.series.push(series);
+            all.push(series);
         }
-        Ok(values)
+        self.series.get_or_init(|| all);
+        Ok(())
+    }
+
+    /// Empty until they are solved, and where no value can differ.
+    pub fn series(&self) -> &[Series] {
+        self.series.get().map_or(&[], Vec::as_slice)
+    }
+
+    /// All the rows at which the value of this name differs, however long that takes.
+    pub fn differing(&self, solver: &mut Solver, rows: &[Row], field: &str) -> Result<Vec<usize>> {
+        let series = self.series().iter().chain(&MEASURES).find(|series| series.field == field).cloned();
+        let Some(mut series) = series.filter(|_| self.may_differ) else { return Ok(vec![]) };
+        series.complete(solver, rows, &self.shared)?;
+        Ok(series.differing().map(|place| self.shared[place]).collect())
     }
 
     pub fn any_differ(&self) -> bool {
-        self.series.iter().any(|series| series.differing().next().is_some())
+        self.series().iter().any(|series| series.differing().next().is_some())
     }
 
     pub fn is_complete(&self, series: &Series) -> bool {
@@ -66,7 +88,7 @@ impl Values {
 }
 
 impl Series {
-    pub fn complete(&mut self, solver: &mut Solver, rows: &[Row], shared: &[usize]) -> Result<()> {
+    fn complete(&mut self, solver: &mut Solver, rows: &[Row], shared: &[usize]) -> Result<()> {
         for [a, b] in shared[self.pairs.len()..].iter().filter_map(|&row| rows[row].both()) {
             solver.limits.tick(1)?;
             let pair =

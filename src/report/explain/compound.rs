@@ -4,7 +4,7 @@ use super::notation::{cut, operator, short, spelled, symbol};
 use super::{LISTED, Step, Teacher};
 use crate::diagnostic::Result;
 use crate::report::play::rule;
-use crate::solve::{Figure, Measure};
+use crate::solve::{Figure, Measure, Solver};
 use crate::theory::values::{CAN_END, WILD};
 use crate::theory::{Compound, Play};
 use crate::value::Value;
@@ -36,7 +36,9 @@ impl Teacher<'_> {
         }
         for (measure, name) in [(Measure::Grundy(play), "Grundy"), (Measure::Ks(play), "KS")] {
             let is_told = measure.law(kind).is_some() || measure == MISERE && kind == Compound::Disjunctive;
-            if !is_told && let Figure::Known(value) = self.value(position, measure)? {
+            // These are an aside, and often hopeless.
+            let aside = |solver: &mut Solver| Ok(solver.finite_value(position, measure)?.ok());
+            if !is_told && let Figure::Known(value) = self.solver.within_share(16, aside)? {
                 self.say(format!(
                     "No law gives the {name} value. From the compound's own options it is {}.",
                     spelled(measure, value)

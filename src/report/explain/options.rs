@@ -17,7 +17,9 @@ impl Teacher<'_> {
     pub(super) fn options(&mut self, position: Value) -> Result<()> {
         let Some(moves) = self.solver.within_share(8, |solver| solver.moves(position).map(Some))?.known()
         else {
-            self.say("It has too many options to list.");
+            let grundy = self.value(position, Measure::Grundy(self.play))?.known();
+            let grundy = grundy.map_or(String::new(), |value| format!(" Its Grundy value is {value}."));
+            self.say(format!("It has too many options to list.{grundy}"));
             return Ok(());
         };
         let (mut options, mut missed) = (IndexSet::new(), IndexSet::new());

@@ -64,8 +64,8 @@ impl Report<Tables> for Entry {
         self.diff().map_or(Ok(Value::False), |diff| diff.field(name, solver))
     }
 
-    fn is_left_out(&self, name: &str) -> bool {
-        self.diff().is_some_and(|diff| diff.is_left_out(name))
+    fn is_left_out(&self, name: &str, solver: &mut Solver) -> Result<bool> {
+        self.diff().map_or(Ok(false), |diff| diff.is_left_out(name, solver))
     }
 
     fn text(&self, solver: &mut Solver) -> Result<String> {

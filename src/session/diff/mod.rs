@@ -157,10 +157,7 @@ impl Comparison<'_> {
             }
             _ => {}
         }
-        let diff = match self
-            .cases(name)
-            .and_then(|cases| Diff::new(&mut self.session.solver, cases).map_err(|fault| vec![fault]))
-        {
+        let diff = match self.solved(name) {
             Ok(diff) => Some(diff),
             Err(faults) if faults.iter().any(|fault| fault.cause() != Cause::Error) => return Err(faults),
             Err(_) if is_changed && !self.is_chosen => None,
@@ -170,6 +167,14 @@ impl Comparison<'_> {
             Err(faults) => return Err(faults),
         };
         Ok(Some(Change::Kept { heads, is_changed, diff: diff.map(Box::new) }))
+    }
+
+    fn solved(&mut self, name: &str) -> Faulty<Diff> {
+        let cases = self.cases(name)?;
+        let solver = &mut self.session.solver;
+        Diff::new(solver, cases)
+            .and_then(|diff| diff.solve(solver).map(|()| diff))
+            .map_err(|fault| vec![fault])
     }
 
     fn is_family(&self, abouts: &[Option<About>; 2]) -> bool {
