@@ -8,6 +8,7 @@ mod diagnostics;
 mod diff;
 mod docs;
 mod explain;
+mod engines;
 mod layers;
 mod library;
 mod limits;

@@ -352,7 +352,7 @@ fn starts_like_nim(rules: &Rules, settled: u64) -> bool {
         let (mut point, mut options) = (Point::default(), BTreeSet::new());
         point[0] = heap;
         let mut add = |pieces: &[Option<Point>]| {
-            drop(options.insert(if let [Some(option)] = pieces { option[0] } else { -1 }))
+            options.insert(if let [Some(option)] = pieces { option[0] } else { -1 });
         };
         rules.lines.iter().all(|line| rules.each_move(line, &point, &mut fuel, &mut add).is_ok())
             && options.into_iter().eq(first..heap)

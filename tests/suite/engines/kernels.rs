@@ -1,0 +1,202 @@
+//! Rules on the border of each kernel's shape, and just across it.
+
+use kalmar::Engine;
+
+use super::{Dice, agree, seeds, session, unreadable};
+
+const GUARD: &str = "«||| if n > #| if n % # == 0| if k != #| if k < n - #| if 2 * k != n| if odd(k)| if k == # or k > 5| if not (k <= #)| if n != 17| if k * k < n| if is_prime(k)| if n // k > 1| if k in {1, 4, 6}| if k & n == 0| if gcd(k, n) == 1»";
+
+const HEAP_LINES: &[&str] = &[
+    "move self(n - k) for k in «{#, 5, #}|[#, 7]|1..#|1..20|3..40 by #|primes(70)|{k * k for k in 1..20}»?",
+    "move self(n - k) for k in «1|#»..«n|n - #|n // 2|isqrt(n)|min(n, 9)|2 * n»?",
+    "move self(k) for k in «0|#|n // 2|n - 9»..<«n|n - #|n // 3»?",
+    "move self(k) for k in n - #..«0|#» by -#?",
+    "move self(n - «# * k|k * k|k * (k + 1) / 2|2 ** (k % 5)|max(k, #)») for k in 1..n?",
+    "move self(«n // k|n % k|abs(n - 2 * k) - 1|min(k, n - k) - 1») for k in 2..<n?",
+    "move «0|self(0)|self(n // 2)|self(n - popcount(n))» if «n > 0|n == #|n % 3 == 1»",
+    "move if «even(n)|n > 20» then self(n - #) else self(n - 1)",
+    "move self(n - 12 «/|//» k) for k in «1|0|1»..# if n == 40",
+];
+
+const SPLIT_LINES: &[&str] = &[
+    "move self(k) ~ self(n - k) for k in 1..«<n|n // 2|(n - 1) // 2|n // 3|n - #»?",
+    "move self(n - k - 1) ~ self(k) for k in «0|1|#»..«<n|n - 2|(n - 1) // 2|n»?",
+    "move self(k) ~ self(rest) for k in 1..<n with rest = n - k if k «<|<=|!=|>|+ # <» rest",
+    "move self(max(0, k - 2)) ~ self(max(0, n - k - 1)) for k in 1..n?",
+    "move self(min(k, n - k)) ~ self(max(k, n - k)) for k in 1..<n?",
+    "move self(k) ~ self(n - k - 2) ~ «self(1)|0» for k in «1|0»..n - 3?",
+    "move self(k) ~ self(«n - 2 * k|k|n - 1|n // k - 1») for k in 1..n // 2?",
+    "move self(k) ~ self(j) ~ self(n - k - j) for k in 1..n // 3, j in k..(n - k) // 2?",
+    "move self(n - 1) ~ self(n - 2) if n >= 2",
+];
+
+const PLANE_LINES: &[&str] = &[
+    "move self(n - k, m) for k in «1|#»..«n|n - 1|n + m|m|#»?",
+    "move self(n, k) for k in «0|#|n»..<m?",
+    "move self(n - k * p, m - k * q) for (p, q) in [(1, #), (#, 0), (1, 1)], k in 1..«n + m|max(n, m)|min(n, m)»?",
+    "move self(n - k, m + «k|1|0») for k in 1..«n|#»?",
+    "move self(n - k * m, m) if m > 0 for k in 1..n // m?",
+    "move self(n, k) if n > 0 for k in m - n..0 by -n",
+    "move self(n - k, «min(2 * k, n - k)|k|2 * k») for k in 1..min(n, m)?",
+    "move self(«min(n - k, m), max(n - k, m)|m, n - k») for k in 1..n?",
+    "move self(n - #, m - #)",
+    "move self(n - k, m - j) for k in 0..n, j in 0..min(m, #) if k + j > 0?",
+];
+
+const CUT_LINES: &[&str] = &[
+    "move self(k, m) ~ self(n - k, m) for k in 1..«<n|n // 2»?",
+    "move self(n, m - k) ~ self(n, k) for k in «1|#»..<m?",
+    "move self(k, m) ~ self(n - k - 1, «m|m // 2|0») for k in 0..<n?",
+    "move self(k, m - 1) ~ self(n - k, m) if m > 0 for k in 1..<n?",
+];
+
+fn game(dice: &mut Dice, head: &str, groups: &[&[&str]], operator: &str) -> String {
+    let templates: Vec<_> = groups.concat().iter().map(|line| line.replace('?', GUARD).replace('~', operator)).collect();
+    let body = dice.lines(&templates.iter().map(String::as_str).collect::<Vec<_>>(), 3);
+    format!("game g{} {{\n{body}}}\n", dice.fill(head))
+}
+
+const HEAP: &str = "(n)«|||| where n >= #| where n % 5 != 3| where n <= 70| where n != #, n >= 0»";
+const PLANE: &str = "(n, m)«||| where n >= 1, m >= 1| where n <= m| where n + m != 7| where m <= 9| where m >= #»";
+
+/// Each value at each position, in one of several orders.
+fn questions(dice: &mut Dice, rules: &str, values: &[&str], side: u64) -> Vec<String> {
+    let test = rules.lines().next().unwrap().split_once("where ").map_or("true".into(), |(_, test)| test.replace(" {", "").replace(',', " and"));
+    let range = dice.fill(&format!("«0..{side}|{side}..0 by -1|[{side}, 3, {side} // 2]»"));
+    let (position, clauses) = match rules.starts_with("game g(n)") {
+        true => ("g(n)", format!("for n in {range}")),
+        false => ("g(n, m)", dice.fill(&format!("«for n in {range}, m in 0..{side}|for m in {range}, n in {range}»"))),
+    };
+    values.iter().map(|value| format!("[{} {clauses} if {test}]", value.replace('_', position))).collect()
+}
+
+const ALL: &[&str] = &["grundy(_)", "grundy(_, misere)", "ks(_)", "ks(_, misere)", "suspense(_)", "suspense(_, misere)", "good(_)", "good(_, misere)"];
+
+fn assert_all_chosen(plans: &str, methods: &[&str]) {
+    for method in methods {
+        assert!(plans.matches(method).count() >= 3, "hardly any of the rules got: {method}");
+    }
+}
+
+#[test]
+fn steps_rays_and_columns_agree_with_the_definitions() {
+    let mut plans = String::new();
+    for mut dice in seeds(150) {
+        for (head, lines, side) in [(HEAP, HEAP_LINES, 90), (PLANE, PLANE_LINES, 14)] {
+            let rules = game(&mut dice, head, &[lines], "");
+            plans += &agree(&rules, &questions(&mut dice, &rules, ALL, side)).1;
+        }
+    }
+    assert_all_chosen(&plans, &["steps kernel", "ray kernel", "scan of", "columns of", "with period", "left to the search"]);
+}
+
+/// The plain engine has no laws, so it can follow splits only while they are small.
+#[test]
+fn small_splits_agree_with_the_definitions() {
+    let mut plans = String::new();
+    for mut dice in seeds(100) {
+        let operator = dice.pick(&["+", "v", "^"]);
+        let rules = game(&mut dice, HEAP, &[&SPLIT_LINES[..6], &HEAP_LINES[..2]], operator);
+        plans += &agree(&rules, &questions(&mut dice, &rules, ALL, 6)).1;
+    }
+    assert_all_chosen(&plans, &["sparse space where a mask helps", "a vectorised reduction"]);
+}
+
+/// Asserts that tables give what the search gives, and returns the plan.
+fn tables_agree(rules: &str, questions: &[String]) -> String {
+    let [mut tables, mut search] = [rules, &unreadable(rules)].map(|rules| session(Engine::Auto, rules));
+    for question in questions {
+        let [fast, slow] = [&mut tables, &mut search].map(|session| session.eval(question).map_err(|diagnostic| diagnostic.cause()));
+        assert!(fast == slow || question.contains("good(") && fast.is_ok() != slow.is_ok(), "{rules}\n{question}\n{fast:?}\n{slow:?}");
+    }
+    assert!(!search.plan().contains("a table of"));
+    tables.plan()
+}
+
+#[test]
+fn large_splits_agree_with_the_search() {
+    let mut plans = String::new();
+    for mut dice in seeds(40) {
+        let (operator, values) = [
+            ("+", &["grundy(_)", "good(_)"][..]),
+            ("+", &["grundy(_)"]),
+            ("v", &["good(_)", "suspense(_)"]),
+            ("^", &["ks(_)", "ks(_, misere)", "good(_, misere)"]),
+        ][dice.below(4) as usize];
+        let lines = [&SPLIT_LINES[..7], &SPLIT_LINES[8..]].concat();
+        let rules = game(&mut dice, HEAP, &[&lines, &lines, HEAP_LINES], operator);
+        plans += &tables_agree(&rules, &questions(&mut dice, &rules, values, 900));
+        let rules = game(&mut dice, HEAP, &[SPLIT_LINES], operator);
+        plans += &tables_agree(&rules, &questions(&mut dice, &rules, values, 50));
+        let rules = game(&mut dice, PLANE, &[CUT_LINES, CUT_LINES, &PLANE_LINES[..3]], operator);
+        let values = if operator == "v" { &["ks(_)", "good(_)"] } else { values };
+        plans += &tables_agree(&rules, &questions(&mut dice, &rules, values, 24));
+    }
+    assert_all_chosen(&plans, &["sparse space where a mask helps", "a vectorised reduction"]);
+}
+
+/// An extra test that always holds makes a split into columns, which try every pair.
+#[test]
+fn sparse_space_agrees_with_trying_every_pair() {
+    let splits = |taken, guard| format!("  move self(k) + self(n - {taken} - k) for k in 1..(n - {taken}) // 2{guard}\n");
+    let games = [
+        ("  move self(n - 1) if n > 1\n", vec![1], ""),
+        ("", vec![0], " if 2 * k != n"),
+        ("  move 0 if n == 1\n  move self(n - 3) if n > 3\n", vec![3], ""),
+        ("  move 0 if n == 1 or n == 3\n  move self(n - 2) if n > 2\n  move self(n - 3) if n > 3\n", vec![3], ""),
+        ("  move 0 if n == 1\n  move self(n - 2) if n > 2\n", vec![2], ""),
+        ("  move 0 if 1 <= n <= 3 and n != 3\n  move self(n - k) for k in 1..3 if n > k\n", vec![2, 3], ""),
+    ];
+    let mut sparse = 0;
+    for (steps, taken, guard) in games {
+        let [mut fast, mut slow] = [guard, &format!("{guard} if k % 1 == 0")].map(|guard| {
+            let lines: String = taken.iter().map(|&taken| splits(taken, guard.to_owned())).collect();
+            session(Engine::Auto, &format!("game g(n) {{\n{steps}{lines}}}"))
+        });
+        let question = "[grundy(g(n)) for n in 0..12_000]";
+        assert!(fast.eval(question).unwrap() == slow.eval(question).unwrap(), "{steps}");
+        assert!(!slow.plan().contains("split kernel"));
+        sparse += usize::from(fast.plan().contains("in sparse space"));
+    }
+    assert!(sparse >= 2, "only {sparse} games had a mask");
+}
+
+#[test]
+fn values_cross_each_width_of_the_table() {
+    let chain = "game g(n) {\n  move self(n - 1)\n  move self(n - 3) if n % 1000 == 0\n}";
+    assert!(agree(chain, &["[ks(g(n)) for n in 0..70_000]", "suspense(g(80_000), misere)"]).1.contains("a table of 7"));
+    let doubling = "game g(n) {\n  move self(n - 1) v self(n - 1) v self(n // 2) if n > 0\n}";
+    assert!(tables_agree(doubling, &["[ks(g(n)) for n in 0..50]".into(), "ks(g(99))".into()]).contains("left to the search"));
+
+    // Nim with one move more, which no good player needs: the ray's set grows past 2^8 and 2^15.
+    let mut nim = session(Engine::Auto, "game g(n) { move self(k) for k in 0..<n; move self(n // 2) if n > 0 }");
+    assert_eq!(nim.eval("all(grundy(g(n)) == n for n in 0..70_000)").unwrap(), "true");
+    assert!(nim.plan().contains("ray kernel"));
+
+    let wide = "game g(n) {\n  move self(n - k) for k in 1..n if k * k * k * k * k * n % 7 == 1\n}";
+    assert!(agree(wide, &["[grundy(g(n)) for n in 0..300]"]).1.contains("may pass 32 bits"));
+}
+
+#[test]
+fn the_spelling_does_not_change_the_method() {
+    let spellings = [
+        ("ray kernel", "(a, b) { move self(x, b) for x in 0..<a }"),
+        ("ray kernel", "(q, p) where p >= 0, q >= 2 { move self(q, -k + p) for k in p..1 by -1 }"),
+        ("ray kernel", "(a, b) { move self(a - k * p, b - q * k) for (p, q) in [(1, 0), (2, 3)], k in 1..a + b }"),
+        ("ray kernel", "(a, b) { move self(b = y, a = a) for y in 0..b if y != b }"),
+        ("ray kernel", "(a, b) where a <= b { move self(a, y) for y in a..<b }"),
+        ("ray kernel", "(a, b) { move self(a - k, b + k) for k in 1..a }"),
+        ("split kernel", "(n, z) { move self(a, z) + self(n - a, z) for a in 1..n // 2 }"),
+        ("split kernel", "(n, z) { move self(n - a, z) v self(a, z) for a in 1..(n - 1) // 2 }"),
+        ("split kernel", "(z, n) { move self(z, a) ^ self(z, rest) for a in 1..<n with rest = n - a if a < rest }"),
+        ("split kernel", "(n, z) where n >= 1 { move sum([self(a, z), self(less(n, a + 1), z)]) for a in 0..n }"),
+        ("steps kernel", "(a, b) { move self(a - k, b - 1) for k in {1, 3, 4} }"),
+        ("columns of", "(a, b) { move self(x, b) for x in 0..<a if is_prime(x) }"),
+        ("scan of", "(a, b) { move self(a - k, b) for k in 1..a // 2 }"),
+    ];
+    for (method, rules) in spellings {
+        let rules = format!("fn less(x, y) = x - y\ngame g{rules}");
+        let (answered, plan) = agree(&rules, &["good(g(6, 7))"]);
+        assert!(answered == 1 && plan.contains(method) && plan.matches("\n    ").count() == 1, "{rules}\n{plan}");
+    }
+}
