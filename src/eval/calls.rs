@@ -30,7 +30,7 @@ impl<H: Host> Compiler<'_, H> {
         if let Some(game) = self
             .game
             .clone()
-            .filter(|game| call.is_self && game.tests.is_empty() && call.is_whole(&game.position))
+            .filter(|game| call.is_self && call.is_whole(&game.position))
         {
             return Ok(Code::run(move |m| m.call_self(&game, &call).map_err(|fault| fault.at(span))));
         }
@@ -91,7 +91,7 @@ impl<H: Host> Call<H> {
     }
 
     /// Whether they are the first parameters, and the defaults may supply the others.
-    fn is_prefix(&self, signature: &Signature) -> bool {
+    pub fn is_prefix(&self, signature: &Signature) -> bool {
         let count = self.labels.len();
         !self.has_names
             && !self.is_self

@@ -15,7 +15,7 @@ pub enum Verdict {
 impl<H: Host> Machine<H> {
     pub fn check(&mut self, test: &Expr, clauses: &[Clause], frame: usize, span: Span) -> Result<Verdict> {
         let mut compiler = Compiler::new(self);
-        let (code, clauses) = (compiler.test(test, "a check")?, compiler.clauses(clauses, false)?);
+        let (code, clauses) = (compiler.test(test, "a check")?, compiler.sweep(clauses, &[test])?);
         let (mut passed, mut failure) = (0, None);
         let try_one = &mut |m: &mut Self| {
             if code.holds(m)? {

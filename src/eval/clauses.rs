@@ -1,5 +1,8 @@
 //! `for`, `if` and `with`; and ranges.
 
+use std::sync::Arc;
+
+use super::preview::{Preview, Probe};
 use super::code::{Code, Compiler, Role, Test};
 use super::{Host, Machine};
 use crate::diagnostic::{Cause, Fault, Result, Span, counted};
@@ -10,6 +13,7 @@ use crate::value::{Cursor, Value};
 pub struct Clauses<H: Host> {
     steps: Vec<Step<H>>,
     is_users: bool,
+probes: Option<Arc<[Probe<H>]>>,
 }
 
 enum Step<H: Host> {
@@ -37,12 +41,10 @@ pub struct Range<H: Host> {
 
 impl<H: Host> Compiler<'_, H> {
     /// Only a caller that may stop early can afford a range up to `inf`.
-    pub fn clauses(&mut self, clauses: &[Clause], stops_early: bool) -> Result<Clauses<H>> {
-        let steps = clauses.iter().map(|clause| self.step(clause, stops_early)).collect::<Result<_>>()?;
-        Ok(Clauses {
-            steps,
-            is_users: clauses.first().is_some_and(|clause| !clause.expr().span.in_prelude()),
-        })
+    pub fn clauses<'c>(&mut self, clauses: impl IntoIterator<Item = &'c Clause>, stops_early: bool) -> Result<Clauses<H>> {
+        let mut clauses = clauses.into_iter().peekable();
+        let is_users = clauses.peek().is_some_and(|clause| !clause.expr().span.in_prelude());
+        Ok(Clauses { steps: clauses.map(|clause| self.step(clause, stops_early)).collect::<Result<_>>()?, is_users, probes: None })
     }
 
     fn step(&mut self, clause: &Clause, stops_early: bool) -> Result<Step<H>> {
@@ -98,8 +100,12 @@ impl<H: Host> Compiler<'_, H> {
         role: Role,
         span: Span,
     ) -> Result<Code<H>> {
-        let (item, clauses) = (self.in_role(item, role)?, self.clauses(clauses, false)?);
-        Ok(Code::run(move |m| {
+        let short = self.short_list(item, clauses);
+let (item, clauses) = (self.in_role(item, role)?, self.sweep(clauses, &[item])?);
+Ok(Code::run(move |m| {
+if let Some(list) = short.as_ref().and_then(|short| short.make(m)) {
+return Ok(list);
+}
             let (start, floor) = (m.stack.len(), m.heap.floor());
             let collect = &mut |m: &mut Machine<H>| {
                 let item = item.get(m)?;
@@ -123,8 +129,22 @@ impl<H: Host> Clauses<H> {
         m: &mut Machine<H>,
         visit: &mut impl FnMut(&mut Machine<H>) -> Result<bool>,
     ) -> Result<bool> {
-        follow(&self.steps, m, visit).map_err(|fault| m.blame(fault, self.is_users))
-    }
+        let is_outermost = self.probes.as_ref().is_some_and(|probes| m.expect(probes));
+let result = follow(&self.steps, m, visit).map_err(|fault| m.blame(fault, self.is_users));
+if is_outermost {
+    m.preview = Preview::None;
+}
+result
+}
+
+pub fn with_probes(self, probes: Vec<Probe<H>>) -> Self {
+    Self { probes: (!probes.is_empty()).then(|| probes.into()), ..self }
+}
+
+/// Calls `visit` under the bindings in which each `for` is at its first or last item, with the number of all bindings.
+pub fn each_end(&self, m: &mut Machine<H>, visit: &mut dyn FnMut(&mut Machine<H>, u64) -> Result<()>) -> Result<()> {
+    follow_ends(&self.steps, m, 1, visit)
+}
 
     /// The variables of the `for` clauses, and with `all` those of `with` too.
     pub fn variables(&self, all: bool) -> Vec<(Slot, Name)> {
@@ -143,6 +163,24 @@ fn follow<H: Host>(
     match steps.split_first() {
         None => visit(m),
         Some((step, rest)) => step.take(rest, m, visit),
+    }
+}
+
+fn follow_ends<H: Host>(steps: &[Step<H>], m: &mut Machine<H>, weight: u64, visit: &mut dyn FnMut(&mut Machine<H>, u64) -> Result<()>) -> Result<()> {
+    m.limits.tick(1)?;
+    match steps.split_first() {
+        None => visit(m, weight),
+        Some((Step::For(pattern, Source::Range(range)), rest)) => {
+            let Cursor::Steps { next, step, left: count @ 1.. } = range.open(m)? else { return Ok(()) };
+            [0, count - 1].into_iter().take(count.min(2) as usize).try_for_each(|index| {
+                m.bind(pattern, Value::Int(next.wrapping_add(step.wrapping_mul(index as i64))))?;
+                follow_ends(rest, m, weight.saturating_mul(count), visit)
+            })
+        }
+        Some((step, rest)) => {
+            let go_on: &mut dyn FnMut(&mut Machine<H>) -> Result<bool> = &mut |m| follow_ends(rest, m, weight, visit).map(|()| true);
+            step.take(&[], m, &mut { go_on }).map(drop)
+        }
     }
 }
 

@@ -14,9 +14,11 @@ mod functions;
 mod indexing;
 mod moves;
 mod operators;
+mod preview;
 mod questions;
 mod report;
 mod rulesets;
+mod short_lists;
 
 use std::sync::Arc;
 
@@ -27,6 +29,8 @@ use self::code::Compiler;
 use self::functions::Functions;
 pub use self::moves::Move;
 use self::moves::{CompiledGame, Landing};
+pub use self::preview::Foreseen;
+use self::preview::Preview;
 pub use self::questions::Question;
 pub use self::report::{Report, Reporter, Request, Survey};
 use crate::diagnostic::{Cause, Fault, Result, Sources};
@@ -48,9 +52,14 @@ pub trait Host: Sized + Send + 'static {
     ) -> Result<Option<Value>>;
 
     /// The answer, if the arguments are known to be a position whose answer is at hand.
-    fn recall(&mut self, question: Question, ruleset: RulesetId, arguments: &[Value]) -> Option<Value>;
+    fn recall(&mut self, question: Question, ruleset: RulesetId, arguments: &[i64]) -> Option<Value>;
 
-    /// Drops every value, since a definition has changed.
+    /// Whether it gains from hearing of questions beforehand.
+fn looks_ahead(&self) -> bool;
+
+fn foresee(machine: &mut Machine<Self>, questions: Vec<Foreseen>) -> Result<()>;
+
+/// Drops every value, since a definition has changed.
     fn forget(&mut self);
 
     /// Drops what refers to the nodes and rulesets that the heap has just freed.
@@ -77,9 +86,13 @@ pub struct Machine<H: Host> {
     /// The values of those parts of a game that depend on its ruleset alone, by their place in the source.
     steady: FxHashMap<(Value, u32), Value>,
     landing: Landing,
+preview: Preview<H>,
     /// The clause variables that a fault has passed on its way up.
     blamed: Vec<(Name, Value)>,
     graph: builtins::CheckedGraph,
+ registers: Box<short_lists::Registers>,
+ /// The positions from this node on were checked under the present definitions.
+ checked_from: usize,
 }
 
 /// What had been kept at some moment.
@@ -110,10 +123,10 @@ impl<H: Host> Machine<H> {
             functions: Functions::default(),
             games: vec![],
             steady: FxHashMap::default(),
-            landing: Landing::default(),
+            landing: Landing::default(), preview: Preview::None,
             blamed: vec![],
             graph: builtins::CheckedGraph::default(),
-        }
+ registers: Box::default(), checked_from: 0, }
     }
 
     /// The kept value of an expression, in a frame that starts with these values.
@@ -163,7 +176,8 @@ impl<H: Host> Machine<H> {
     /// Drops all that was compiled or computed under the present definitions.
     pub fn forget(&mut self) {
         self.forget_code();
-        self.host.forget();
+        self.checked_from = self.heap.node_count();
+self.host.forget();
     }
 
     fn forget_code(&mut self) {

@@ -1,5 +1,7 @@
 //! Calls that ask for the value of a position.
 
+use std::sync::OnceLock;
+
 use super::calls::Call;
 use super::code::{Code, Compiler, Role};
 use super::{Host, Machine};
@@ -44,42 +46,69 @@ impl<H: Host> Compiler<'_, H> {
         }
         let call = self.call_site(callee, arguments, Role::Value, position.value.span)?;
         let (callee, question) = (self.expr(callee)?, Question { builtin, play });
+        let usual = OnceLock::new();
         Ok(Some(Code::run(move |m| {
-            let answer = match callee.get(m)? {
-                Value::Ruleset(ruleset)
-                    if call.labels.len() <= m.heap.ruleset(ruleset).game.position.parameters.len() =>
-                {
-                    m.ask_at(question, ruleset, &call, span)
-                }
-                callee => m
-                    .call(callee, &call)
-                    .and_then(|game| m.position(game).map_err(|fault| fault.at(call.span)))
-                    .and_then(|game| H::answer(m, question, game)),
+            let callee = callee.get(m)?;
+            let answer = match callee {
+                Value::Ruleset(ruleset) => match usual.get_or_init(|| (ruleset, m.defaults_after(ruleset, &call))) {
+                    (first, Some(defaults)) if *first == ruleset || m.heap.ruleset(*first).id == m.heap.ruleset(ruleset).id => {
+                        m.ask_at(question, ruleset, &call, defaults, span)
+                    }
+                    _ => m.ask_slowly(question, callee, &call, span),
+                },
+                _ => m.ask_slowly(question, callee, &call, span),
             };
             answer.map_err(|fault| fault.at(span))
         })))
     }
 }
 
+/// A position with more parameters is in no table.
+const MOST_NUMBERS: usize = 8;
+
 impl<H: Host> Machine<H> {
+    /// The numbers that complete the call's arguments, if these are the first parameters and the others default to literals.
+    fn defaults_after(&self, ruleset: RulesetId, call: &Call<H>) -> Option<Vec<i64>> {
+        let signature = &self.heap.ruleset(ruleset).game.position;
+        let is_plain = signature.parameters.len() <= MOST_NUMBERS && (call.is_whole(signature) || call.is_prefix(signature));
+        signature.literal_defaults(call.labels.len()).filter(|_| is_plain)
+    }
+
     #[inline(always)]
-    fn ask_at(
-        &mut self,
-        question: Question,
-        ruleset: RulesetId,
-        call: &Call<H>,
-        span: Span,
-    ) -> Result<Value> {
-        let start = self.push_all(&call.arguments)?;
-        if call.is_whole(&self.heap.ruleset(ruleset).game.position)
-            && let Some(answer) = self.host.recall(question, ruleset, &self.stack[start..])
-        {
-            self.stack.truncate(start);
+    fn ask_at(&mut self, question: Question, ruleset: RulesetId, call: &Call<H>, defaults: &[i64], span: Span) -> Result<Value> {
+        let (start, mut numbers, mut count) = (self.stack.len(), [0; MOST_NUMBERS], 0);
+        for argument in &call.arguments {
+            match argument.get(self)? {
+                Value::Int(number) => numbers[count % MOST_NUMBERS] = number,
+                other => {
+                    self.stack.extend(numbers[..count].iter().map(|&number| Value::Int(number)).chain([other]));
+                    self.push_all(&call.arguments[count + 1..])?;
+                    return self.ask_anew(question, ruleset, call, start, span).map_err(|fault| fault.at(call.span));
+                }
+            }
+            count += 1;
+        }
+        numbers[count..].iter_mut().zip(defaults).for_each(|(number, default)| *number = *default);
+        if let Some(answer) = self.host.recall(question, ruleset, &numbers[..count + defaults.len()]) {
             return Ok(answer);
         }
+        self.stack.extend(numbers[..count].iter().map(|&number| Value::Int(number)));
         self.ask_anew(question, ruleset, call, start, span).map_err(|fault| fault.at(call.span))
     }
 
+    fn ask_slowly(&mut self, question: Question, callee: Value, call: &Call<H>, span: Span) -> Result<Value> {
+        if let Value::Ruleset(ruleset) = callee
+            && call.labels.len() <= self.heap.ruleset(ruleset).game.position.parameters.len()
+        {
+            let start = self.push_all(&call.arguments)?;
+            return self.ask_anew(question, ruleset, call, start, span).map_err(|fault| fault.at(call.span));
+        }
+        let game = self.call(callee, call)?;
+        let position = self.position(game).map_err(|fault| fault.at(call.span))?;
+        H::answer(self, question, position)
+    }
+
+    /// The arguments are on the stack from `start` on.
     fn ask_anew(
         &mut self,
         question: Question,
@@ -88,12 +117,10 @@ impl<H: Host> Machine<H> {
         start: usize,
         span: Span,
     ) -> Result<Value> {
-        self.push_ruleset(ruleset);
+        self.look_ahead()?;
+self.push_ruleset(ruleset);
         self.stack[start..].rotate_left(call.labels.len());
         self.land(ruleset, call, start, |m, arguments| {
-            if let Some(answer) = m.host.recall(question, ruleset, &m.stack[arguments.clone()]) {
-                return Ok(answer);
-            }
             let numbers: Option<Vec<_>> =
                 m.stack[arguments.clone()].iter().map(|argument| argument.int()).collect();
             let answer = numbers.map_or(Ok(None), |numbers| H::answer_at(m, question, ruleset, &numbers));

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::code::{Code, Compiler};
+use super::preview::Preview;
 use super::{Host, Machine};
-use crate::diagnostic::{Result, Span};
+use crate::diagnostic::{Fault, Result, Span};
 use crate::ir::{Builtin, Clause, Expr, Name};
 use crate::value::Value;
 
@@ -80,7 +81,7 @@ impl<H: Host> Compiler<'_, H> {
         clauses: &[Clause],
         span: Span,
     ) -> Result<Code<H>> {
-        let clauses = self.clauses(clauses, false)?;
+        let clauses = self.sweep(clauses, &columns.iter().collect::<Vec<_>>())?;
         let spans: Vec<_> = columns.iter().map(|column| column.span).collect();
         let columns = columns.iter().map(|column| self.expr(column)).collect::<Result<Vec<_>>>()?;
         let (slots, variables): (Vec<_>, Vec<_>) = clauses.variables(false).into_iter().unzip();
@@ -110,7 +111,11 @@ impl<H: Host> Machine<H> {
     pub const NOTHING: Value = Value::Report(usize::MAX);
 
     pub(super) fn request(&mut self, builtin: Builtin, request: Request) -> Result<Value> {
-        (self.reporter)(self, builtin, request)
+        if let Preview::Running = self.preview {
+    return Err(Fault::new("a preview shows nothing"));
+}
+self.look_ahead()?;
+(self.reporter)(self, builtin, request)
     }
 
     pub fn add_report(&mut self, report: impl Report<H> + 'static) -> Value {

@@ -102,7 +102,7 @@ impl<H: Host> Machine<H> {
         })
     }
 
-    /// `self(...)` in a game without `where`, which needs no frame.
+    /// `self(...)`, which needs a frame only to try the `where` tests on arguments that are new.
     #[inline]
     pub(super) fn call_self(&mut self, game: &Game, call: &Call<H>) -> Result<Value> {
         let Value::Ruleset(ruleset) = self.slot(Game::SELF) else {
@@ -122,8 +122,14 @@ impl<H: Host> Machine<H> {
             self.stack.push(value);
         }
         let position = match negative {
-            None => self.heap.atom(ruleset, &self.stack[start..]),
-            Some(index) => self.no_position(ruleset, start, Flaw::Negative(index), call),
+            None if game.tests.is_empty() => self.heap.atom(ruleset, &self.stack[start..]),
+None if let Some(node) = self.heap.known_atom(ruleset, &self.stack[start..])? && node.0 >= self.checked_from && self.heap.ruleset(ruleset).mark.is_none() => Ok(Value::Atom(node)),
+Some(index) if game.tests.is_empty() || call.role != Role::Piece => self.no_position(ruleset, start, Flaw::Negative(index), call),
+_ => {
+self.push_ruleset(ruleset);
+self.stack[start..].rotate_left(call.labels.len());
+self.land(ruleset, call, start, |m, arguments| m.heap.atom(ruleset, &m.stack[arguments]))
+}
         };
         self.stack.truncate(start);
         position

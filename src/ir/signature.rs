@@ -1,6 +1,6 @@
 //! Parameter lists, and how a call's arguments are matched to them.
 
-use super::{Argument, Expr, Name};
+use super::{Argument, Expr, ExprKind, Name};
 use crate::diagnostic::{Fault, Result, Span, counted, nearest};
 
 #[derive(Debug, Default)]
@@ -95,7 +95,13 @@ impl Signature {
             && matches!(&self.parameters[..], [only] if only.kind == Kind::Nat)
     }
 
-    pub fn is_all_defaults(&self) -> bool {
+    /// The defaults of the parameters after the first `given`, if each is a plain number.
+pub fn literal_defaults(&self, given: usize) -> Option<Vec<i64>> {
+    let literal = |parameter: &Parameter| if let ExprKind::Number(number) = parameter.default.as_ref()?.kind { Some(number) } else { None };
+    self.parameters.get(given..)?.iter().map(literal).collect()
+}
+
+pub fn is_all_defaults(&self) -> bool {
         self.parameters.iter().all(|parameter| parameter.default.is_some())
     }
 

@@ -83,7 +83,7 @@ fn methods(tabled: &Tabled, span: Span) -> Vec<String> {
     let planned = tabled.shape.plan.iter().filter(|planned| planned.line.span == span);
     let methods: indexmap::IndexSet<_> = planned
         .map(|planned| match (planned.method, planned.line.kind) {
-            (Method::Steps, _) => "steps kernel: a window over the last values".to_owned(),
+            (Method::Steps | Method::Window, _) => "steps kernel: a window over the last values".to_owned(),
             (Method::Ray, _) => "ray kernel: a running summary for each line of the table".to_owned(),
             (Method::Split(_), Some(Compound::Disjunctive)) => {
                 "split kernel: sparse space where a mask helps, else a vectorised search".to_owned()

@@ -3,10 +3,11 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::dense::Job;
 use super::measure::{BAD, CYCLIC, GOOD, Measure};
 use super::{Engine, Solver, Tables};
 use crate::diagnostic::{Fault, Result};
-use crate::eval::{Host, Question};
+use crate::eval::{Foreseen, Host, Question};
 use crate::ir::Builtin;
 use crate::theory::values::{ENDLESS, preference};
 use crate::theory::{Compound, Play};
@@ -85,12 +86,30 @@ impl Host for Tables {
             .transpose()
     }
 
-    #[inline]
-    fn recall(&mut self, question: Question, ruleset: RulesetId, arguments: &[Value]) -> Option<Value> {
+    #[inline(always)]
+fn recall(&mut self, question: Question, ruleset: RulesetId, arguments: &[i64]) -> Option<Value> {
         question.plain_answer(self.dense.recall(ruleset, arguments, question.measure()?)?)
     }
 
-    fn forget(&mut self) {
+    fn looks_ahead(&self) -> bool {
+    self.threads > 1 && self.engine == Engine::Auto
+}
+
+fn foresee(solver: &mut Solver, questions: Vec<Foreseen>) -> Result<()> {
+    let mut jobs = vec![];
+    for Foreseen { question, ruleset, mut arguments, weight } in questions {
+        let mut measure = question.measure();
+        if question.builtin == Builtin::Period && solver.heap.ruleset(ruleset).game.position.takes_heaps() {
+            arguments.resize(1, DEFAULT_LIMIT);
+            measure = Some(Measure::Grundy(Play::Normal));
+        }
+        let point = std::array::from_fn(|axis| arguments.get(axis).copied().unwrap_or(0));
+        jobs.extend(measure.map(|measure| Job { ruleset, measure, point, weight }));
+    }
+    solver.prepare(jobs)
+}
+
+fn forget(&mut self) {
         *self = Self::new(self.engine, self.threads);
     }
 

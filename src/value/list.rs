@@ -14,14 +14,21 @@ const WIDTHS: [u8; 16] = [60, 60, 30, 20, 15, 12, 10, 8, 7, 6, 6, 5, 5, 4, 4, 4]
 impl Packed {
     #[inline]
     pub fn new(items: &[Value]) -> Option<Self> {
-        let width = *WIDTHS.get(items.len())?;
+        Self::of_numbers(items.iter().map(|item| item.int()))
+    }
+
+    /// `None` among the items stands for one that is no number.
+    #[inline(always)]
+    pub fn of_numbers(items: impl DoubleEndedIterator<Item = Option<i64>> + ExactSizeIterator) -> Option<Self> {
+        let length = items.len();
+        let width = *WIDTHS.get(length)?;
         let (mut word, mut all) = (0u64, 0);
-        for item in items.iter().rev() {
-            let number = item.int()? as u64;
+        for item in items.rev() {
+            let number = item? as u64;
             all |= number;
             word = word << width | number;
         }
-        (all >> width == 0).then_some(Self(word | (items.len() as u64) << 60))
+        (all >> width == 0).then_some(Self(word | (length as u64) << 60))
     }
 
     #[inline]

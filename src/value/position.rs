@@ -82,12 +82,14 @@ fn hash(owner: u32, arguments: Value) -> u64 {
 impl Positions {
     #[inline]
     fn intern(&mut self, limits: &mut Limits, owner: u32, arguments: Value) -> Result<Node> {
+self.find(owner, arguments).map_or_else(|| self.add(limits, owner, arguments), Ok)
+}
+
+#[inline(always)]
+fn find(&self, owner: u32, arguments: Value) -> Option<Node> {
         let is_it =
             |&node: &u32| self.arguments[node as usize] == arguments && self.owners[node as usize] == owner;
-        match self.known.find(hash(owner, arguments), is_it) {
-            Some(&node) => Ok(Node(node as usize)),
-            None => self.add(limits, owner, arguments),
-        }
+        self.known.find(hash(owner, arguments), is_it).map(|&node| Node(node as usize))
     }
 
     fn add(&mut self, limits: &mut Limits, owner: u32, arguments: Value) -> Result<Node> {
@@ -161,9 +163,21 @@ impl Heap {
     /// The position with these arguments, which the caller has checked.
     #[inline]
     pub fn atom(&mut self, ruleset: RulesetId, arguments: &[Value]) -> Result<Value> {
-        let arguments = if let [only] = arguments { *only } else { self.list(arguments)? };
-        let arguments = self.keep(arguments)?;
+        let arguments = self.bundle(arguments)?;
         self.positions.intern(&mut self.limits, ruleset.0 as u32, arguments).map(Value::Atom)
+    }
+
+    /// The position with these arguments, if it has been met.
+    #[inline]
+    pub fn known_atom(&mut self, ruleset: RulesetId, arguments: &[Value]) -> Result<Option<Node>> {
+        let arguments = self.bundle(arguments)?;
+        Ok(self.positions.find(ruleset.0 as u32, arguments))
+    }
+
+    #[inline(always)]
+    fn bundle(&mut self, arguments: &[Value]) -> Result<Value> {
+        let arguments = if let [only] = arguments { *only } else { self.list(arguments)? };
+        self.keep(arguments)
     }
 
     /// The game tree with these options, which are trees, ascending and without repeats.

@@ -6,9 +6,10 @@ use super::columns::Columns;
 use super::kernel::ray::{self, Rays, Read};
 use super::kernel::sparse::Sparse;
 use super::kernel::split::Pairs;
+use super::kernel::window::Window;
 use super::kernel::{NO_OPTION, Ranking, Reading, Seen};
 use super::lanes::Lanes;
-use super::table::{Cell, SOLVED, VOID};
+use super::table::{Cell, FIRST_PLACE, SOLVED, VOID};
 use crate::solve::Measure;
 use crate::solve::shape::Method;
 use crate::theory::laws::Law;
@@ -26,7 +27,8 @@ const SEEKING_GAIN: usize = 12;
 pub struct Kernels {
     /// For each line.
     pub rays: Vec<Rays>,
-    pub sparse: Sparse,
+    pub windows: Vec<Option<Window>>,
+pub sparse: Sparse,
 }
 
 /// Space to work in, for one thread.
@@ -122,7 +124,11 @@ impl<'a> Batch<'a> {
                 let [first, stride] = line.pieces[0].map(|register| register[lane] as usize);
                 match line.method {
                     _ if count == 0 => {}
-                    Method::Ray if let Some(rays) = kernels.rays.get_mut(number) => {
+                    Method::Window => {
+    let window = kernels.windows.get_mut(number)?.as_mut()?;
+    window.read(&cells[FIRST_PLACE..first], count, &mut reading, effort)?;
+}
+Method::Ray if let Some(rays) = kernels.rays.get_mut(number) => {
                         match rays.read(cells, [first, stride, count], self.ceiling, &mut reading) {
                             Read::Done(set) => sets.push((number, set)),
                             Read::Declined => line.scan(lane, count, cells, &mut reading, effort)?,
@@ -204,22 +210,12 @@ impl<'a> Batch<'a> {
         &self,
         index: usize,
         cells: &[C],
-        Kernels { rays, sparse }: &mut Kernels,
+        Kernels { rays, sparse, .. }: &mut Kernels,
         bench: &mut Bench,
     ) -> u32 {
         let Bench { seen, sets, pairs, effort } = bench;
-        let next_missing = |seen: &Seen, mut from: u32| loop {
-            from = if sets.is_empty() { from } else { ray::least_missing(rays, sets, from, self.ceiling) };
-            let start = from;
-            while seen.contains(from) {
-                from += 1;
-            }
-            if from == start || sets.is_empty() {
-                break from;
-            }
-        };
         if pairs.is_empty() {
-            return next_missing(seen, 0);
+            return self.next_missing(0, seen, rays, sets);
         }
         let is_sparse = self.heaps.is_some_and(|(first, start)| {
             sparse.update(cells, first, start + index, self.ceiling, pairs);
@@ -236,12 +232,12 @@ impl<'a> Batch<'a> {
             }
         }
         pairs.retain(|pairs| pairs.count > 0);
-        let (mut value, mut sought) = (next_missing(seen, 0), 0);
+        let (mut value, mut sought) = (self.next_missing(0, seen, rays, sets), 0);
         let most = SEEKING_GAIN * pairs.iter().map(|pairs| pairs.count).sum::<usize>();
         while value < self.ceiling {
             if sought > most {
-                pairs.iter_mut().for_each(|pairs| pairs.mark(cells, usize::MAX, seen));
-                value = next_missing(seen, value);
+                for pairs in pairs.iter_mut() { pairs.mark(cells, usize::MAX, seen); }
+                value = self.next_missing(value, seen, rays, sets);
                 break;
             }
             let mut is_option = false;
@@ -251,11 +247,25 @@ impl<'a> Batch<'a> {
             if !is_option {
                 break;
             }
-            value = next_missing(seen, value + 1);
-        }
-        *effort += sought / 16;
-        value
+            value = self.next_missing(value + 1, seen, rays, sets);
+}
+*effort += sought / 16;
+value
+}
+
+#[inline(always)]
+fn next_missing(&self, mut from: u32, seen: &Seen, rays: &[Rays], sets: &[(usize, ray::Set)]) -> u32 {
+    if sets.is_empty() {
+        return seen.next_missing(from);
     }
+    loop {
+        let candidate = ray::least_missing(rays, sets, from, self.ceiling);
+        from = seen.next_missing(candidate);
+        if from == candidate {
+            return from;
+        }
+    }
+}
 }
 
 impl Line<'_> {

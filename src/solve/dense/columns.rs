@@ -119,7 +119,7 @@ impl Standing {
 }
 
 impl Compiler<'_> {
-    fn line(&mut self, Planned { line, method }: &Planned) -> Option<Outputs> {
+    fn line(&mut self, Planned { line, method, .. }: &Planned) -> Option<Outputs> {
         self.variables.truncate(self.layout.arity);
         let mut standing = Standing { is_safe: Term::TRUE, is_live: self.rules.domain.clone() };
         let (mut path, mut run) = (vec![], None);
@@ -131,7 +131,7 @@ impl Compiler<'_> {
                 Step::Need(_) => {}
                 Step::For(from, to) => {
                     standing.need(to);
-                    if method.is_run() && index + 1 == line.steps.len() {
+                    if *method == Method::Window || method.is_run() && index + 1 == line.steps.len() {
                         run = Some((from, to));
                         break;
                     }
@@ -144,6 +144,11 @@ impl Compiler<'_> {
         }
         let level = path.last().copied().unwrap_or(0);
         let (mut pieces, count) = match run {
+Some((from, to)) if *method == Method::Window => {
+    let (view, count) = (&self.layout.views[0], Term::apply(Op::MAX, to.clone() - from.clone() + 1, Term::Number(0)));
+    let base = self.constant(view.base as i64)?;
+    (vec![[self.place(line, view, base, &[Term::Variable(0)])?; 2]], self.term(&standing.choose(-1, 0, count))?)
+}
             Some((from, to)) => self.run(line, *method, standing, from, to)?,
             None => (self.single(line, standing)?, self.constant(0)?),
         };

@@ -5,19 +5,24 @@
 
 mod batch;
 mod columns;
+mod fronts;
 mod heaps;
 mod kernel;
 mod lanes;
 mod periods;
 mod sweep;
 mod table;
+mod threads;
 
 use std::sync::{Arc, OnceLock};
+
+use rayon::ThreadPool;
 
 pub use self::periods::Proof;
 use self::periods::Search;
 use self::sweep::{Sweep, Worker};
 use self::table::Entry;
+pub use self::threads::Job;
 use super::shape::{self, MOST_AXES, Method, Planned, Point, Refusal, Rules, Term, Theorem};
 use super::{Engine, Measure, Solver};
 use crate::diagnostic::Result;
@@ -36,6 +41,7 @@ pub struct Dense {
     /// By the ruleset's number.
     pub states: Vec<State>,
     worker: Worker,
+pool: OnceLock<Option<Arc<ThreadPool>>>,
 }
 
 #[derive(Default)]
@@ -133,13 +139,13 @@ fn row_axis(rules: &Rules) -> usize {
 
 impl Dense {
     /// The value, if it is in a table.
-    #[inline]
-    pub fn recall(&mut self, ruleset: RulesetId, arguments: &[Value], measure: Measure) -> Option<u64> {
+    #[inline(always)]
+pub fn recall(&mut self, ruleset: RulesetId, arguments: &[i64], measure: Measure) -> Option<u64> {
         let State::Read(tabled) = self.states.get_mut(ruleset.0)? else { return None };
         let serving = (*tabled.serving.get(measure.index())?)?;
         let table = &tabled.tables[serving.index()].as_ref()?.sweep.table;
         let Entry::Value(value) =
-            table.at(table.layout.place(arguments.iter().map(|argument| argument.int()))?)
+            table.at(table.layout.place(arguments)?)
         else {
             return None;
         };
@@ -161,9 +167,7 @@ impl Tabled {
     fn value(
         &mut self,
         mut point: Point,
-        measure: Measure,
-        worker: &mut Worker,
-        limits: &mut Limits,
+        measure: Measure, worker: &mut Worker, pool: Option<&Arc<ThreadPool>>, limits: &mut Limits,
     ) -> Result<Option<u64>> {
         let is_far = self.shape.rules.axes.len() == 1 && point[0] >= 64;
         let theorem = is_far.then(|| self.shape.theorem()).flatten();
@@ -185,11 +189,13 @@ impl Tabled {
         {
             point[0] = proof.reduce(point[0] as u64) as i64;
         }
-        if sweep.table.get(&point) == Entry::Unknown
-            && self.allowance >= sweep.volume(&point).max(*retry)
-            && !sweep.demand(&point, self.allowance, worker, limits)?
-        {
-            *retry = 2 * self.allowance;
+        if sweep.table.get(&point) == Entry::Unknown && self.allowance >= sweep.volume(&point).max(*retry) {
+            if let Some(pool) = pool && sweep.make_room(&point, self.allowance, limits)? && sweep.suits_fronts(&point, worker) {
+                pool.install(|| sweep.fill_by_fronts(&point, limits))?;
+            }
+            if !sweep.demand(&point, self.allowance, worker, limits)? {
+                *retry = 2 * self.allowance;
+            }
         }
         let Entry::Value(value) = sweep.table.get(&point) else { return Ok(None) };
         Ok(Some(if serving == measure { value.into() } else { serving.outcome(value.into()) }))
@@ -270,8 +276,11 @@ impl Solver {
         measure: Measure,
         credit: u64,
     ) -> Result<Option<u64>> {
+        // Work within a budget must count the same on any number of threads.
+        let is_large = point.iter().filter(|number| number.abs_diff(0) >= 32).count() >= 2;
+        let pool = if is_large && !self.limits.has_budget() { self.host.pool() } else { None };
         let Some((tabled, worker, limits)) = self.tabled(ruleset)? else { return Ok(None) };
         tabled.allowance += credit;
-        tabled.value(point, measure, worker, limits)
+        tabled.value(point, measure, worker, pool.as_ref(), limits)
     }
 }

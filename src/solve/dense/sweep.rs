@@ -13,16 +13,17 @@ use super::Shape;
 use super::batch::{self, Batch, Bench, Kernels};
 use super::columns::Columns;
 use super::kernel::ray::BLOCK_BITS;
+use super::kernel::window::Window;
 use super::lanes::Lanes;
 use super::table::{Cell, Entry, Layout, Table, with_cells};
 use crate::diagnostic::Result;
 use crate::limits::Limits;
 use crate::solve::Measure;
-use crate::solve::shape::{MOST_AXES, Method, Point, Stop};
+use crate::solve::shape::{MOST_AXES, Point, Stop};
 use crate::theory::{Compound, Play, values};
 
 /// A batch has about this many lanes, so that its registers stay in the cache.
-const LANES: usize = 2048;
+pub const LANES: usize = 2048;
 const MOST_POSITIONS: usize = 256;
 /// A position with more bindings than this is left to the general solver.
 pub const MOST_LANES: usize = 1 << 22;
@@ -142,7 +143,10 @@ impl Sweep {
         if self.table.filled[row] as usize >= needed {
             return Ok(None);
         }
-        let (end, mut next) = ((needed + (needed / 16).clamp(16, 512)).min(layout.sizes[axis]), *goal);
+        // A row is likely to be wanted as far as the one before it.
+let before = row.checked_sub(1).map_or(0, |before| self.table.filled[before] as usize).min(8 * needed + 64);
+let end = if before > needed { before } else { needed + (needed / 16).clamp(16, 512) };
+let (end, mut next) = (end.min(layout.sizes[axis]), *goal);
         let ahead = self.effort;
         loop {
             let filled = self.table.filled[row] as usize;
@@ -202,7 +206,12 @@ impl Sweep {
         limits.tick(8 + (positions + effort / 24) as u64)
     }
 
-    /// Lists the position's moves one by one, exactly as the rules give them.
+    /// The position's entry, unless it lacks the value of an option.
+pub(super) fn look_closely(&mut self, point: &Point, limits: &mut Limits) -> Result<Option<Entry>> {
+    Ok(if let Look::Done(entry) = self.look(point, limits)? { Some(entry) } else { None })
+}
+
+/// Lists the position's moves one by one, exactly as the rules give them.
     fn look(&mut self, point: &Point, limits: &mut Limits) -> Result<Look> {
         let (rules, axis) = (&self.shape.rules, self.table.layout.row_axis());
         match rules.is_position(point) {
@@ -327,7 +336,11 @@ impl Sweep {
     }
 
     fn reset_kernels(&mut self) {
-        let has_rays = self.shape.plan.iter().any(|planned| planned.method == Method::Ray);
-        self.kernels.rays = self.shape.plan.iter().filter(|_| has_rays).map(|_| Default::default()).collect();
+        let plan = &self.shape.plan;
+        if self.kernels.windows.is_empty() {
+            self.kernels.windows = plan.iter().map(|planned| planned.amounts.clone().map(Window::new)).collect();
+        }
+        self.kernels.rays = plan.iter().map(|_| Default::default()).collect();
+        self.kernels.sparse = Default::default();
     }
 }

@@ -18,7 +18,7 @@ pub const SOLVED: u32 = 4;
 pub const NO_MOVE: i32 = 0;
 pub const TROUBLE: i32 = 1;
 pub const ENDED: i32 = 2;
-const FIRST_PLACE: usize = 32;
+pub const FIRST_PLACE: usize = 32;
 
 pub trait Cell:
     Copy
@@ -130,18 +130,20 @@ impl Layout {
     }
 
     /// `None` outside the box.
-    #[inline]
-    pub fn place(&self, point: impl Iterator<Item = Option<i64>>) -> Option<usize> {
+    #[inline(always)]
+    pub fn place(&self, point: &[i64]) -> Option<usize> {
         let view = &self.views[0];
-        point.take(MOST_AXES).enumerate().try_fold(view.base, |place, (axis, number)| {
-            let offset = number?.wrapping_sub(self.least[axis]) as usize;
-            (offset < self.sizes[axis]).then(|| place + offset * view.strides[axis])
-        })
+        let mut place = view.base;
+        for (axis, number) in point.iter().enumerate().take(MOST_AXES) {
+            let offset = Some(number.wrapping_sub(self.least[axis]) as usize).filter(|&offset| offset < self.sizes[axis])?;
+            place += offset * view.strides[axis];
+        }
+        Some(place)
     }
 
     #[inline]
     pub fn place_of(&self, point: &Point) -> Option<usize> {
-        self.place(point[..self.arity].iter().copied().map(Some))
+        self.place(&point[..self.arity])
     }
 
     /// The place in some view of a point inside the box.

@@ -17,7 +17,9 @@ pub enum Method {
     Columns(&'static str),
     /// So few moves that nothing is to be gained: each goes back by a fixed amount.
     Steps,
-    /// A run, read cell by cell, for this reason.
+    /// A loop that takes amounts from one heap, which do not depend on the heap.
+Window,
+/// A run, read cell by cell, for this reason.
     Scan(&'static str),
     /// A run that starts at the same cell for all positions along its line.
     Ray,
@@ -30,11 +32,21 @@ pub struct Planned {
     /// In a run, the last step is the loop.
     pub line: Line,
     pub method: Method,
+/// For a window.
+pub amounts: Option<Amounts>,
+}
+
+/// Terms in the variable of a loop that starts at `first`.
+#[derive(Clone, Debug)]
+pub struct Amounts {
+    pub first: i64,
+    pub test: Term,
+    pub amount: Term,
 }
 
 impl Method {
     pub fn is_run(self) -> bool {
-        matches!(self, Self::Scan(_) | Self::Ray | Self::Split(_))
+        matches!(self, Self::Window | Self::Scan(_) | Self::Ray | Self::Split(_))
     }
 }
 
@@ -52,21 +64,41 @@ fn plan_line(rules: &Rules, line: &Line) -> Vec<Planned> {
         } else {
             Method::Columns("it has no loop")
         };
-        return vec![Planned { line, method }];
+        return vec![Planned { line, method, amounts: None }];
     };
     let mut cases = vec![];
     if split_into_runs(rules, line.clone(), variable, &mut cases, &mut (2 * MOST_CASES)) {
         return cases
             .into_iter()
-            .map(|line| Planned { method: run_method(rules, &line, variable), line })
+            .map(|line| Planned { method: run_method(rules, &line, variable), line, amounts: None })
             .collect();
     }
+    let line = tighten(rules, line, variable);
+    let amounts = amounts(rules, &line);
     let method = match line.arguments().all(|argument| argument.linear_in(variable).is_some()) {
-        _ if goes_back_by_constants(rules, &line) => Method::Steps,
+        _ if amounts.is_some() => Method::Window,
         true => Method::Columns("a test is not linear in the last loop's variable"),
         false => Method::Columns("the target is not linear in the last loop's variable"),
     };
-    vec![Planned { line: tighten(rules, line, variable), method }]
+    vec![Planned { line, method, amounts }]
+}
+
+fn amounts(rules: &Rules, line: &Line) -> Option<Amounts> {
+    let ([Some(target)], 1, 1, None) = (&line.pieces[..], rules.axes.len(), line.loops(), line.kind) else { return None };
+    let mut steps = line.steps.iter().skip_while(|step| !matches!(step, Step::For(..)));
+    let Step::For(Term::Number(first), _) = *steps.next()? else { return None };
+    // The kernel itself leaves out what would go below the least heap.
+    let (known, mut test) = (position_tests(rules, line), Term::TRUE);
+    let is_bound = |test: &Term| rules.is_box() && known.contains(test) || rules.axes[0].least >= 0 && *test == target[0].clone().non_negative();
+    for step in steps {
+        match step {
+            Step::If(own) if is_bound(own) => {}
+            Step::If(own) => test = test.and(own.clone()),
+            _ => return None,
+        }
+    }
+    let amount = Term::Variable(0) - target[0].clone();
+    (!amount.reads(0) && !test.reads(0)).then_some(Amounts { first, test, amount })
 }
 
 /// The linear tests that a target must pass. A negative piece is an error instead, unless `where` rules it out.

@@ -10,7 +10,7 @@ mod symbolic;
 mod term;
 mod theorem;
 
-pub use method::{Method, Planned, plan};
+pub use method::{Amounts, Method, Planned, plan};
 pub use normalise::normalise;
 pub use rules::{Line, MOST_AXES, Point, Rules, Step, Stop};
 pub use symbolic::Refusal;

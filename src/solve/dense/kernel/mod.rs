@@ -3,6 +3,7 @@
 pub mod ray;
 pub mod sparse;
 pub mod split;
+pub mod window;
 
 use super::table::{Cell, SOLVED, VOID};
 use crate::solve::Measure;
@@ -11,17 +12,18 @@ use crate::theory::Play;
 /// The Grundy values of a position's options.
 #[derive(Default)]
 pub struct Seen {
-    /// A value is there if its place holds the stamp. The last place takes the cells that hold no value.
+    /// A value is there if its place holds the stamp. There are twice as many places as values, so
+    /// that the cells without a value wrap round to the last.
     stamps: Vec<u32>,
     stamp: u32,
 }
 
 impl Seen {
-    /// Starts afresh, for values below `ceiling`.
+    /// Starts afresh, for values below `ceiling`, which is a power of two.
     #[inline(always)]
     pub fn clear(&mut self, ceiling: u32) {
-        if self.stamps.len() != ceiling as usize + 1 || self.stamp == u32::MAX {
-            *self = Self { stamps: vec![0; ceiling as usize + 1], stamp: 0 };
+        if self.stamps.len() != 2 * ceiling as usize || self.stamp == u32::MAX {
+            *self = Self { stamps: vec![0; 2 * ceiling as usize], stamp: 0 };
         }
         self.stamp += 1;
     }
@@ -29,13 +31,22 @@ impl Seen {
     #[inline(always)]
     pub fn extend(&mut self, values: impl Iterator<Item = u32>) {
         let (stamp, stamps) = (self.stamp, &mut self.stamps[..]);
-        let Some(last) = stamps.len().checked_sub(1) else { return };
-        values.for_each(|value| stamps[(value as usize).min(last)] = stamp);
+        let Some(mask) = stamps.len().checked_sub(1) else { return };
+        for value in values {
+            stamps[value as usize & mask] = stamp;
+        }
     }
 
+    /// The least value from `from` on that is not there.
     #[inline(always)]
-    pub fn contains(&self, value: u32) -> bool {
-        value < self.stamps.len() as u32 - 1 && self.stamps[value as usize] == self.stamp
+    pub fn next_missing(&self, from: u32) -> u32 {
+        from + self.stamps[from as usize..].iter().take_while(|&&stamp| stamp == self.stamp).count() as u32
+    }
+
+    /// Whether a cell that is unknown, or has failed, was among them.
+    #[inline(always)]
+    fn has_gap(&self) -> bool {
+        matches!(self.stamps[..], [.., failed, unknown] if failed == self.stamp || unknown == self.stamp)
     }
 }
 
@@ -86,18 +97,17 @@ pub struct Reading<'a> {
 impl Reading<'_> {
     /// Takes in each cell as an option. `None` if one is not ready.
     #[inline(always)]
-    pub fn read<C: Cell>(&mut self, cells: impl Iterator<Item = C>) -> Option<()> {
-        let (mut least, mut all) = (u32::MAX, 0);
-        let cells = cells.inspect(|&cell| (least, all) = (least.min(cell.into()), all | cell.into()));
-        match self.ranking {
-            None => self.seen.extend(cells.map(C::value)),
-            Some(ranking) => {
-                let key =
-                    |cell: C| if cell.into() < SOLVED { NO_OPTION } else { ranking.key(cell.value()).into() };
-                self.best = cells.map(key).fold(self.best, u64::min);
-            }
+    pub fn read<C: Cell>(&mut self, cells: impl Iterator<Item = C> + Clone) -> Option<()> {
+        self.has_move = self.has_move || cells.clone().any(|cell| cell.into() >= SOLVED);
+        let Some(ranking) = self.ranking else {
+            self.seen.extend(cells.map(C::value));
+            return (!self.seen.has_gap()).then_some(());
+        };
+        let mut least = u32::MAX;
+        for cell in cells {
+            least = least.min(cell.into());
+            self.best = self.best.min(if cell.into() < SOLVED { NO_OPTION } else { ranking.key(cell.value()).into() });
         }
-        self.has_move |= all >= SOLVED;
         (least >= VOID).then_some(())
     }
 

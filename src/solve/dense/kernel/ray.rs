@@ -72,18 +72,15 @@ impl Rays {
                 (..SOLVED, _) => {}
                 (_, Some(ranking)) => line.best = line.best.min(ranking.key(cell.value()).into()),
                 (_, None) => {
-                    blocks[(cell.value() / BLOCK_BITS) as usize][cell.value() as usize / 64 % 4] |=
-                        1 << (cell.value() % 64)
+                    let word = &mut blocks[(cell.value() / BLOCK_BITS) as usize][cell.value() as usize / 64 % 4];
+                    *word |= 1 << (cell.value() % 64);
+                    if *word == u64::MAX {
+                        line.full += blocks[line.full as usize..].iter().take_while(|&&block| block == [u64::MAX; 4]).count() as u32;
+                    }
                 }
             }
             line.has_move |= cell.into() >= SOLVED;
             line.cells += 1;
-        }
-        while blocks
-            .get(line.full as usize)
-            .is_some_and(|block| block.iter().fold(u64::MAX, |all, word| all & word) == u64::MAX)
-        {
-            line.full += 1;
         }
         reading.best = reading.best.min(line.best);
         reading.has_move |= line.has_move;
