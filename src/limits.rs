@@ -55,6 +55,7 @@ pub struct Limits {
     pub watcher: Option<Watcher>,
     /// What the watcher is told next; whoever does the work keeps it up to date.
     pub progress: Progress,
+    is_pinned: bool,
     work: u64,
     next_poll: u64,
     budget_end: Option<u64>,
@@ -74,6 +75,7 @@ impl Default for Limits {
             clock: Arc::new(move || origin.get_or_init(Instant::now).elapsed()),
             watcher: None,
             progress: Progress::default(),
+            is_pinned: false,
             work: 0,
             next_poll: POLL_INTERVAL,
             budget_end: None,
@@ -181,7 +183,15 @@ impl Limits {
     /// Records how far the work has come.
     #[inline]
     pub fn advance(&mut self, unit: &'static str, done: u64, total: Option<u64>) {
-        self.progress = Progress { unit, done, total, elapsed: Duration::ZERO };
+        if !self.is_pinned {
+            self.progress = Progress { unit, done, total, elapsed: Duration::ZERO };
+        }
+    }
+
+    /// The same, in a thread's own copy, where the progress of the whole must not give way to that of a part.
+    pub fn pin_progress(&mut self, unit: &'static str, done: u64, total: u64) {
+        self.progress = Progress { unit, done, total: Some(total), elapsed: Duration::ZERO };
+        self.is_pinned = true;
     }
 }
 

@@ -27,11 +27,7 @@ impl<H: Host> Compiler<'_, H> {
             return self.builtin(builtin, arguments, role, span);
         }
         let call = self.call_site(callee, arguments, role, span)?;
-        if let Some(game) = self
-            .game
-            .clone()
-            .filter(|game| call.is_self && call.is_whole(&game.position))
-        {
+        if let Some(game) = self.game.clone().filter(|game| call.is_self && call.is_whole(&game.position)) {
             return Ok(Code::run(move |m| m.call_self(&game, &call).map_err(|fault| fault.at(span))));
         }
         let callee = self.expr(callee)?;

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::preview::{Preview, Probe};
 use super::code::{Code, Compiler, Role, Test};
+use super::preview::{Preview, Probe};
 use super::{Host, Machine};
 use crate::diagnostic::{Cause, Fault, Result, Span, counted};
 use crate::ir::{Builtin, Clause, Expr, ExprKind, Name, Pattern, Slot};
@@ -13,7 +13,7 @@ use crate::value::{Cursor, Value};
 pub struct Clauses<H: Host> {
     steps: Vec<Step<H>>,
     is_users: bool,
-probes: Option<Arc<[Probe<H>]>>,
+    probes: Option<Arc<[Probe<H>]>>,
 }
 
 enum Step<H: Host> {
@@ -41,10 +41,18 @@ pub struct Range<H: Host> {
 
 impl<H: Host> Compiler<'_, H> {
     /// Only a caller that may stop early can afford a range up to `inf`.
-    pub fn clauses<'c>(&mut self, clauses: impl IntoIterator<Item = &'c Clause>, stops_early: bool) -> Result<Clauses<H>> {
+    pub fn clauses<'c>(
+        &mut self,
+        clauses: impl IntoIterator<Item = &'c Clause>,
+        stops_early: bool,
+    ) -> Result<Clauses<H>> {
         let mut clauses = clauses.into_iter().peekable();
         let is_users = clauses.peek().is_some_and(|clause| !clause.expr().span.in_prelude());
-        Ok(Clauses { steps: clauses.map(|clause| self.step(clause, stops_early)).collect::<Result<_>>()?, is_users, probes: None })
+        Ok(Clauses {
+            steps: clauses.map(|clause| self.step(clause, stops_early)).collect::<Result<_>>()?,
+            is_users,
+            probes: None,
+        })
     }
 
     fn step(&mut self, clause: &Clause, stops_early: bool) -> Result<Step<H>> {
@@ -101,11 +109,11 @@ impl<H: Host> Compiler<'_, H> {
         span: Span,
     ) -> Result<Code<H>> {
         let short = self.short_list(item, clauses);
-let (item, clauses) = (self.in_role(item, role)?, self.sweep(clauses, &[item])?);
-Ok(Code::run(move |m| {
-if let Some(list) = short.as_ref().and_then(|short| short.make(m)) {
-return Ok(list);
-}
+        let (item, clauses) = (self.in_role(item, role)?, self.sweep(clauses, &[item])?);
+        Ok(Code::run(move |m| {
+            if let Some(list) = short.as_ref().and_then(|short| short.make(m)) {
+                return Ok(list);
+            }
             let (start, floor) = (m.stack.len(), m.heap.floor());
             let collect = &mut |m: &mut Machine<H>| {
                 let item = item.get(m)?;
@@ -130,21 +138,25 @@ impl<H: Host> Clauses<H> {
         visit: &mut impl FnMut(&mut Machine<H>) -> Result<bool>,
     ) -> Result<bool> {
         let is_outermost = self.probes.as_ref().is_some_and(|probes| m.expect(probes));
-let result = follow(&self.steps, m, visit).map_err(|fault| m.blame(fault, self.is_users));
-if is_outermost {
-    m.preview = Preview::None;
-}
-result
-}
+        let result = follow(&self.steps, m, visit).map_err(|fault| m.blame(fault, self.is_users));
+        if is_outermost {
+            m.preview = Preview::None;
+        }
+        result
+    }
 
-pub fn with_probes(self, probes: Vec<Probe<H>>) -> Self {
-    Self { probes: (!probes.is_empty()).then(|| probes.into()), ..self }
-}
+    pub fn with_probes(self, probes: Vec<Probe<H>>) -> Self {
+        Self { probes: (!probes.is_empty()).then(|| probes.into()), ..self }
+    }
 
-/// Calls `visit` under the bindings in which each `for` is at its first or last item, with the number of all bindings.
-pub fn each_end(&self, m: &mut Machine<H>, visit: &mut dyn FnMut(&mut Machine<H>, u64) -> Result<()>) -> Result<()> {
-    follow_ends(&self.steps, m, 1, visit)
-}
+    /// Calls `visit` under the bindings in which each `for` is at its first or last item, with the number of all bindings.
+    pub fn each_end(
+        &self,
+        m: &mut Machine<H>,
+        visit: &mut dyn FnMut(&mut Machine<H>, u64) -> Result<()>,
+    ) -> Result<()> {
+        follow_ends(&self.steps, m, 1, visit)
+    }
 
     /// The variables of the `for` clauses, and with `all` those of `with` too.
     pub fn variables(&self, all: bool) -> Vec<(Slot, Name)> {
@@ -166,7 +178,12 @@ fn follow<H: Host>(
     }
 }
 
-fn follow_ends<H: Host>(steps: &[Step<H>], m: &mut Machine<H>, weight: u64, visit: &mut dyn FnMut(&mut Machine<H>, u64) -> Result<()>) -> Result<()> {
+fn follow_ends<H: Host>(
+    steps: &[Step<H>],
+    m: &mut Machine<H>,
+    weight: u64,
+    visit: &mut dyn FnMut(&mut Machine<H>, u64) -> Result<()>,
+) -> Result<()> {
     m.limits.tick(1)?;
     match steps.split_first() {
         None => visit(m, weight),
@@ -178,7 +195,8 @@ fn follow_ends<H: Host>(steps: &[Step<H>], m: &mut Machine<H>, weight: u64, visi
             })
         }
         Some((step, rest)) => {
-            let go_on: &mut dyn FnMut(&mut Machine<H>) -> Result<bool> = &mut |m| follow_ends(rest, m, weight, visit).map(|()| true);
+            let go_on: &mut dyn FnMut(&mut Machine<H>) -> Result<bool> =
+                &mut |m| follow_ends(rest, m, weight, visit).map(|()| true);
             step.take(&[], m, &mut { go_on }).map(drop)
         }
     }

@@ -22,8 +22,9 @@ impl<H: Host> Compiler<'_, H> {
         let stops_early = matches!(builtin, Builtin::First | Builtin::Any | Builtin::All);
         let role = if builtin == Builtin::Sum { role.of_pieces() } else { Role::Value };
         if let ExprKind::Comprehension { item, clauses } = &items.kind {
-            let clauses = if stops_early { self.clauses(clauses, true) } else { self.sweep(clauses, &[item]) }?;
-let (place, item) = (item.span, self.in_role(item, role)?);
+            let clauses =
+                if stops_early { self.clauses(clauses, true) } else { self.sweep(clauses, &[item]) }?;
+            let (place, item) = (item.span, self.in_role(item, role)?);
             return Ok(Code::run(move |m| {
                 let mut fold = Fold::new(builtin, m);
                 let add = &mut |m: &mut Machine<H>| {

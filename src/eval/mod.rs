@@ -55,11 +55,11 @@ pub trait Host: Sized + Send + 'static {
     fn recall(&mut self, question: Question, ruleset: RulesetId, arguments: &[i64]) -> Option<Value>;
 
     /// Whether it gains from hearing of questions beforehand.
-fn looks_ahead(&self) -> bool;
+    fn looks_ahead(&self) -> bool;
 
-fn foresee(machine: &mut Machine<Self>, questions: Vec<Foreseen>) -> Result<()>;
+    fn foresee(machine: &mut Machine<Self>, questions: Vec<Foreseen>) -> Result<()>;
 
-/// Drops every value, since a definition has changed.
+    /// Drops every value, since a definition has changed.
     fn forget(&mut self);
 
     /// Drops what refers to the nodes and rulesets that the heap has just freed.
@@ -86,13 +86,13 @@ pub struct Machine<H: Host> {
     /// The values of those parts of a game that depend on its ruleset alone, by their place in the source.
     steady: FxHashMap<(Value, u32), Value>,
     landing: Landing,
-preview: Preview<H>,
+    preview: Preview<H>,
     /// The clause variables that a fault has passed on its way up.
     blamed: Vec<(Name, Value)>,
     graph: builtins::CheckedGraph,
- registers: Box<short_lists::Registers>,
- /// The positions from this node on were checked under the present definitions.
- checked_from: usize,
+    registers: Box<short_lists::Registers>,
+    /// The positions from this node on were checked under the present definitions.
+    checked_from: usize,
 }
 
 /// What had been kept at some moment.
@@ -123,10 +123,13 @@ impl<H: Host> Machine<H> {
             functions: Functions::default(),
             games: vec![],
             steady: FxHashMap::default(),
-            landing: Landing::default(), preview: Preview::None,
+            landing: Landing::default(),
+            preview: Preview::None,
             blamed: vec![],
             graph: builtins::CheckedGraph::default(),
- registers: Box::default(), checked_from: 0, }
+            registers: Box::default(),
+            checked_from: 0,
+        }
     }
 
     /// The kept value of an expression, in a frame that starts with these values.
@@ -177,7 +180,7 @@ impl<H: Host> Machine<H> {
     pub fn forget(&mut self) {
         self.forget_code();
         self.checked_from = self.heap.node_count();
-self.host.forget();
+        self.host.forget();
     }
 
     fn forget_code(&mut self) {

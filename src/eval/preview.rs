@@ -56,7 +56,13 @@ impl<H: Host> Compiler<'_, H> {
         Ok(self.clauses(clauses, false)?.with_probes(probes))
     }
 
-    fn probe_under<'a>(&mut self, outer: &mut Vec<&'a Clause>, clauses: &'a [Clause], items: &[&'a Expr], probes: &mut Vec<Probe<H>>) -> Result<()> {
+    fn probe_under<'a>(
+        &mut self,
+        outer: &mut Vec<&'a Clause>,
+        clauses: &'a [Clause],
+        items: &[&'a Expr],
+        probes: &mut Vec<Probe<H>>,
+    ) -> Result<()> {
         let height = outer.len();
         let asking = clauses.iter().position(|clause| self.asks(clause.expr()));
         outer.extend(&clauses[..asking.unwrap_or(clauses.len())]);
@@ -69,14 +75,28 @@ impl<H: Host> Compiler<'_, H> {
     }
 
     fn asks(&self, expr: &Expr) -> bool {
-        expr.any(&mut |part| self.machine.program.builtin(part).is_some_and(|builtin| builtin.is_question() || builtin == Builtin::Period))
+        expr.any(&mut |part| {
+            self.machine
+                .program
+                .builtin(part)
+                .is_some_and(|builtin| builtin.is_question() || builtin == Builtin::Period)
+        })
     }
 
-    fn probe<'a>(&mut self, clauses: &mut Vec<&'a Clause>, expr: &'a Expr, probes: &mut Vec<Probe<H>>) -> Result<()> {
+    fn probe<'a>(
+        &mut self,
+        clauses: &mut Vec<&'a Clause>,
+        expr: &'a Expr,
+        probes: &mut Vec<Probe<H>>,
+    ) -> Result<()> {
         let (callee, arguments) = match &expr.kind {
             _ if probes.len() >= MOST_PROBES => return Ok(()),
-            ExprKind::Comprehension { item, clauses: own } => return self.probe_under(clauses, own, &[item], probes),
-            ExprKind::If { test: first, .. } | ExprKind::Or(first, _) | ExprKind::And(first, _) => return self.probe(clauses, first, probes),
+            ExprKind::Comprehension { item, clauses: own } => {
+                return self.probe_under(clauses, own, &[item], probes);
+            }
+            ExprKind::If { test: first, .. } | ExprKind::Or(first, _) | ExprKind::And(first, _) => {
+                return self.probe(clauses, first, probes);
+            }
             ExprKind::Survey { .. } => return Ok(()),
             ExprKind::Call { callee, arguments } => (self.machine.program.builtin(callee), &arguments[..]),
             _ => (None, &[][..]),
@@ -87,7 +107,9 @@ impl<H: Host> Compiler<'_, H> {
         };
         let (builtin, play, ruleset, numbers) = match (callee, arguments.split_first(), play) {
             (Some(Builtin::First | Builtin::Any | Builtin::All), ..) => return Ok(()),
-            (Some(Builtin::Period), Some((ruleset, limit)), _) => (Builtin::Period, Play::Normal, &ruleset.value, limit),
+            (Some(Builtin::Period), Some((ruleset, limit)), _) => {
+                (Builtin::Period, Play::Normal, &ruleset.value, limit)
+            }
             (Some(builtin), Some((position, _)), Some(play))
                 if builtin.is_question()
                     && let ExprKind::Call { callee, arguments } = &position.value.kind
@@ -101,7 +123,11 @@ impl<H: Host> Compiler<'_, H> {
             return Ok(());
         }
         let read = ruleset.free_slots();
-        let binds = |clause: &&Clause| clause.pattern().is_some_and(|pattern| pattern.variables().iter().any(|(slot, _)| read.contains(slot)));
+        let binds = |clause: &&Clause| {
+            clause
+                .pattern()
+                .is_some_and(|pattern| pattern.variables().iter().any(|(slot, _)| read.contains(slot)))
+        };
         let (all, ends) = clauses.split_at(clauses.iter().rposition(binds).map_or(0, |last| last + 1));
         probes.push(Probe {
             question: Question { builtin, play },
@@ -119,7 +145,11 @@ impl<H: Host> Machine<H> {
     pub(super) fn expect(&mut self, probes: &Arc<[Probe<H>]>) -> bool {
         let is_outermost = matches!(self.preview, Preview::None) && !self.limits.has_budget();
         if is_outermost {
-            self.preview = Preview::Waiting(probes.clone(), self.base..self.stack.len(), self.limits.work() + WORK_BEFORE);
+            self.preview = Preview::Waiting(
+                probes.clone(),
+                self.base..self.stack.len(),
+                self.limits.work() + WORK_BEFORE,
+            );
         }
         is_outermost
     }
@@ -128,7 +158,9 @@ impl<H: Host> Machine<H> {
     #[inline]
     pub(super) fn look_ahead(&mut self) -> Result<()> {
         match &self.preview {
-            Preview::Waiting(probes, frame, due) if self.limits.work() >= *due && !self.limits.has_budget() && !self.landing.is_in_rules => {
+            Preview::Waiting(probes, frame, due)
+                if self.limits.work() >= *due && !self.limits.has_budget() && !self.landing.is_in_rules =>
+            {
                 self.run_probes(&probes.clone(), frame.clone())
             }
             _ => Ok(()),
@@ -142,7 +174,9 @@ impl<H: Host> Machine<H> {
         let outer = self.limits.begin_budget(WORK_WITHIN);
         let result = self.guarded(|m| {
             m.stack.extend_from_within(frame.clone());
-            m.in_frame(start, frame.len(), |m| probes.iter().try_for_each(|probe| probe.run(m, &mut foreseen)))
+            m.in_frame(start, frame.len(), |m| {
+                probes.iter().try_for_each(|probe| probe.run(m, &mut foreseen))
+            })
         });
         self.limits.end_budget(outer);
         self.preview = Preview::Done;
@@ -158,11 +192,24 @@ impl<H: Host> Probe<H> {
         let note = &mut |m: &mut Machine<H>| {
             self.ends.each_end(m, &mut |m, weight| {
                 let Value::Ruleset(ruleset) = self.ruleset.get(m)? else { return Ok(()) };
-                let given = self.arguments.iter().map(|argument| Ok(argument.get(m)?.int())).collect::<Result<Option<Vec<_>>>>()?;
+                let given = self
+                    .arguments
+                    .iter()
+                    .map(|argument| Ok(argument.get(m)?.int()))
+                    .collect::<Result<Option<Vec<_>>>>()?;
                 let signature = &m.heap.ruleset(ruleset).game.position;
                 let rest = signature.literal_defaults(self.arguments.len());
-                let arguments = if self.question.builtin == Builtin::Period { given } else { given.zip(rest).map(|(given, rest)| [given, rest].concat()) };
-                foreseen.extend(arguments.map(|arguments| Foreseen { question: self.question, ruleset, arguments, weight }));
+                let arguments = if self.question.builtin == Builtin::Period {
+                    given
+                } else {
+                    given.zip(rest).map(|(given, rest)| [given, rest].concat())
+                };
+                foreseen.extend(arguments.map(|arguments| Foreseen {
+                    question: self.question,
+                    ruleset,
+                    arguments,
+                    weight,
+                }));
                 Ok(())
             })?;
             Ok(foreseen.len() < MOST_FORESEEN)

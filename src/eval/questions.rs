@@ -50,8 +50,12 @@ impl<H: Host> Compiler<'_, H> {
         Ok(Some(Code::run(move |m| {
             let callee = callee.get(m)?;
             let answer = match callee {
-                Value::Ruleset(ruleset) => match usual.get_or_init(|| (ruleset, m.defaults_after(ruleset, &call))) {
-                    (first, Some(defaults)) if *first == ruleset || m.heap.ruleset(*first).id == m.heap.ruleset(ruleset).id => {
+                Value::Ruleset(ruleset) => match usual
+                    .get_or_init(|| (ruleset, m.defaults_after(ruleset, &call)))
+                {
+                    (first, Some(defaults))
+                        if *first == ruleset || m.heap.ruleset(*first).id == m.heap.ruleset(ruleset).id =>
+                    {
                         m.ask_at(question, ruleset, &call, defaults, span)
                     }
                     _ => m.ask_slowly(question, callee, &call, span),
@@ -70,20 +74,31 @@ impl<H: Host> Machine<H> {
     /// The numbers that complete the call's arguments, if these are the first parameters and the others default to literals.
     fn defaults_after(&self, ruleset: RulesetId, call: &Call<H>) -> Option<Vec<i64>> {
         let signature = &self.heap.ruleset(ruleset).game.position;
-        let is_plain = signature.parameters.len() <= MOST_NUMBERS && (call.is_whole(signature) || call.is_prefix(signature));
+        let is_plain = signature.parameters.len() <= MOST_NUMBERS
+            && (call.is_whole(signature) || call.is_prefix(signature));
         signature.literal_defaults(call.labels.len()).filter(|_| is_plain)
     }
 
     #[inline(always)]
-    fn ask_at(&mut self, question: Question, ruleset: RulesetId, call: &Call<H>, defaults: &[i64], span: Span) -> Result<Value> {
+    fn ask_at(
+        &mut self,
+        question: Question,
+        ruleset: RulesetId,
+        call: &Call<H>,
+        defaults: &[i64],
+        span: Span,
+    ) -> Result<Value> {
         let (start, mut numbers, mut count) = (self.stack.len(), [0; MOST_NUMBERS], 0);
         for argument in &call.arguments {
             match argument.get(self)? {
                 Value::Int(number) => numbers[count % MOST_NUMBERS] = number,
                 other => {
-                    self.stack.extend(numbers[..count].iter().map(|&number| Value::Int(number)).chain([other]));
+                    self.stack
+                        .extend(numbers[..count].iter().map(|&number| Value::Int(number)).chain([other]));
                     self.push_all(&call.arguments[count + 1..])?;
-                    return self.ask_anew(question, ruleset, call, start, span).map_err(|fault| fault.at(call.span));
+                    return self
+                        .ask_anew(question, ruleset, call, start, span)
+                        .map_err(|fault| fault.at(call.span));
                 }
             }
             count += 1;
@@ -118,7 +133,7 @@ impl<H: Host> Machine<H> {
         span: Span,
     ) -> Result<Value> {
         self.look_ahead()?;
-self.push_ruleset(ruleset);
+        self.push_ruleset(ruleset);
         self.stack[start..].rotate_left(call.labels.len());
         self.land(ruleset, call, start, |m, arguments| {
             let numbers: Option<Vec<_>> =

@@ -112,10 +112,10 @@ impl<H: Host> Machine<H> {
 
     pub(super) fn request(&mut self, builtin: Builtin, request: Request) -> Result<Value> {
         if let Preview::Running = self.preview {
-    return Err(Fault::new("a preview shows nothing"));
-}
-self.look_ahead()?;
-(self.reporter)(self, builtin, request)
+            return Err(Fault::new("a preview shows nothing"));
+        }
+        self.look_ahead()?;
+        (self.reporter)(self, builtin, request)
     }
 
     pub fn add_report(&mut self, report: impl Report<H> + 'static) -> Value {

@@ -123,13 +123,20 @@ impl<H: Host> Machine<H> {
         }
         let position = match negative {
             None if game.tests.is_empty() => self.heap.atom(ruleset, &self.stack[start..]),
-None if let Some(node) = self.heap.known_atom(ruleset, &self.stack[start..])? && node.0 >= self.checked_from && self.heap.ruleset(ruleset).mark.is_none() => Ok(Value::Atom(node)),
-Some(index) if game.tests.is_empty() || call.role != Role::Piece => self.no_position(ruleset, start, Flaw::Negative(index), call),
-_ => {
-self.push_ruleset(ruleset);
-self.stack[start..].rotate_left(call.labels.len());
-self.land(ruleset, call, start, |m, arguments| m.heap.atom(ruleset, &m.stack[arguments]))
-}
+            None if let Some(node) = self.heap.known_atom(ruleset, &self.stack[start..])?
+                && node.0 >= self.checked_from
+                && self.heap.ruleset(ruleset).mark.is_none() =>
+            {
+                Ok(Value::Atom(node))
+            }
+            Some(index) if game.tests.is_empty() || call.role != Role::Piece => {
+                self.no_position(ruleset, start, Flaw::Negative(index), call)
+            }
+            _ => {
+                self.push_ruleset(ruleset);
+                self.stack[start..].rotate_left(call.labels.len());
+                self.land(ruleset, call, start, |m, arguments| m.heap.atom(ruleset, &m.stack[arguments]))
+            }
         };
         self.stack.truncate(start);
         position

@@ -17,7 +17,7 @@ const MOST_STEPS: usize = 32;
 
 pub struct ShortList {
     list: Slot,
- steps: Vec<Step>,
+    steps: Vec<Step>,
     /// The steps that give the item, and the test of the `if` clauses.
     item: usize,
     test: Option<usize>,
@@ -59,13 +59,18 @@ impl<H: Host> Compiler<'_, H> {
         let program = &self.machine.program;
         let variable = |expr: &Expr| if let ExprKind::Local(slot) = expr.kind { Some(slot) } else { None };
         let argument = |expr: &Expr, builtin| match &expr.kind {
-            ExprKind::Call { callee, arguments } if program.builtin(callee) == Some(builtin) && let [only] = &arguments[..] => {
+            ExprKind::Call { callee, arguments }
+                if program.builtin(callee) == Some(builtin)
+                    && let [only] = &arguments[..] =>
+            {
                 variable(&only.value).filter(|_| only.name.is_none())
             }
             _ => None,
         };
         let (list, index, own) = match (pattern, &items.kind) {
-            (Pattern::Name(index, _), ExprKind::Range { from, to, inclusive: false, step: None }) if matches!(from.kind, ExprKind::Number(0)) => {
+            (Pattern::Name(index, _), ExprKind::Range { from, to, inclusive: false, step: None })
+                if matches!(from.kind, ExprKind::Number(0)) =>
+            {
                 (argument(to, Builtin::Len)?, Some(*index), None)
             }
             (Pattern::Name(own, _), _) => (variable(items)?, None, Some(*own)),
@@ -74,7 +79,7 @@ impl<H: Host> Compiler<'_, H> {
                 (argument(items, Builtin::Enumerate)?, Some(index), Some(own))
             }
         };
-        
+
         let mut reader = Reader { program, list, index, item: own, steps: vec![], fuel: MOST_STEPS };
         let mut test = None;
         for clause in tests {
@@ -105,8 +110,14 @@ impl Reader<'_> {
             ExprKind::Local(slot) => Step::Variable(*slot),
             ExprKind::Binary(Binary::Add, a, b) => Step::Add(self.number(a)?, self.number(b)?),
             ExprKind::Binary(Binary::Subtract, a, b) => Step::Subtract(self.number(a)?, self.number(b)?),
-            ExprKind::If { test, then, otherwise } => Step::If(self.truth(test)?, self.number(then)?, self.number(otherwise)?),
-            ExprKind::Call { callee, arguments } if let [a, b] = &arguments[..] && a.name.is_none() && b.name.is_none() => {
+            ExprKind::If { test, then, otherwise } => {
+                Step::If(self.truth(test)?, self.number(then)?, self.number(otherwise)?)
+            }
+            ExprKind::Call { callee, arguments }
+                if let [a, b] = &arguments[..]
+                    && a.name.is_none()
+                    && b.name.is_none() =>
+            {
                 match self.program.builtin(callee)? {
                     Builtin::Min => Step::Min(self.number(&a.value)?, self.number(&b.value)?),
                     Builtin::Max => Step::Max(self.number(&a.value)?, self.number(&b.value)?),
@@ -156,7 +167,6 @@ impl Default for Registers {
 impl ShortList {
     #[inline]
     pub fn make<H: Host>(&self, m: &mut Machine<H>) -> Option<Value> {
-        
         let Value::Packed(list) = m.slot(self.list) else { return None };
         let (frame, Registers { lanes, unpacked }) = (&m.stack[m.base..], &mut *m.registers);
         let small = |number: i64| (number.unsigned_abs() < LARGEST as u64).then_some(number as i16);
@@ -186,7 +196,11 @@ impl ShortList {
                 Step::Not(a) => each(at(a), at(a), |a, _| !a),
                 Step::And(a, b) => each(at(a), at(b), |a, b| a & b),
                 Step::Or(a, b) => each(at(a), at(b), |a, b| a | b),
-                Step::If(test, a, b) => each(&each(&each(at(a), at(b), |a, b| a ^ b), at(test), |both, test| both & test), at(b), |a, b| a ^ b),
+                Step::If(test, a, b) => each(
+                    &each(&each(at(a), at(b), |a, b| a ^ b), at(test), |both, test| both & test),
+                    at(b),
+                    |a, b| a ^ b,
+                ),
             };
         }
         let (mut items, mut count) = (lanes[self.item], list.len());

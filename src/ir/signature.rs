@@ -96,12 +96,14 @@ impl Signature {
     }
 
     /// The defaults of the parameters after the first `given`, if each is a plain number.
-pub fn literal_defaults(&self, given: usize) -> Option<Vec<i64>> {
-    let literal = |parameter: &Parameter| if let ExprKind::Number(number) = parameter.default.as_ref()?.kind { Some(number) } else { None };
-    self.parameters.get(given..)?.iter().map(literal).collect()
-}
+    pub fn literal_defaults(&self, given: usize) -> Option<Vec<i64>> {
+        let literal = |parameter: &Parameter| {
+            if let ExprKind::Number(number) = parameter.default.as_ref()?.kind { Some(number) } else { None }
+        };
+        self.parameters.get(given..)?.iter().map(literal).collect()
+    }
 
-pub fn is_all_defaults(&self) -> bool {
+    pub fn is_all_defaults(&self) -> bool {
         self.parameters.iter().all(|parameter| parameter.default.is_some())
     }
 

@@ -6,12 +6,6 @@ use crate::syntax::{self, tree::StatementKind};
 
 #[doc(hidden)]
 impl Session {
-    /// The method of each `move` line of the rulesets that have been asked about.
-    #[doc(hidden)]
-    pub fn plan(&mut self) -> String {
-        self.solver.plan()
-    }
-
     /// Makes the entries from now on share one timeout, or gives each its own again.
     pub fn set_one_run(&mut self, is_one_run: bool) {
         self.is_one_run = is_one_run;

@@ -92,6 +92,10 @@ impl Solver {
             _ => self.distinct_options(position)?,
         };
         region.members[index].silent = sources.len() as u32;
+        // A compound may have ended although a cycle in one of its pieces kept the search from seeing that.
+        if sources.is_empty() {
+            region.offers.push(Reverse(((measure == Measure::Outcome(Play::Misere)).into(), index as u32)));
+        }
         for source in sources {
             self.limits.tick(2)?;
             let value = match self.settle(source, measure)? {

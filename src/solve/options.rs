@@ -61,6 +61,7 @@ impl Solver {
         let mut options = IndexSet::with_hasher(FxBuildHasher);
         let add: Visit = &mut |solver, option| {
             options.insert(solver.heap.keep(option)?);
+            solver.limits.tick(6)?;
             Ok(true)
         };
         with_stack(|| self.each_option(position, add))?;

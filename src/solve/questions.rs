@@ -87,29 +87,27 @@ impl Host for Tables {
     }
 
     #[inline(always)]
-fn recall(&mut self, question: Question, ruleset: RulesetId, arguments: &[i64]) -> Option<Value> {
+    fn recall(&mut self, question: Question, ruleset: RulesetId, arguments: &[i64]) -> Option<Value> {
         question.plain_answer(self.dense.recall(ruleset, arguments, question.measure()?)?)
     }
 
     fn looks_ahead(&self) -> bool {
-    self.threads > 1 && self.engine == Engine::Auto
-}
-
-fn foresee(solver: &mut Solver, questions: Vec<Foreseen>) -> Result<()> {
-    let mut jobs = vec![];
-    for Foreseen { question, ruleset, mut arguments, weight } in questions {
-        let mut measure = question.measure();
-        if question.builtin == Builtin::Period && solver.heap.ruleset(ruleset).game.position.takes_heaps() {
-            arguments.resize(1, DEFAULT_LIMIT);
-            measure = Some(Measure::Grundy(Play::Normal));
-        }
-        let point = std::array::from_fn(|axis| arguments.get(axis).copied().unwrap_or(0));
-        jobs.extend(measure.map(|measure| Job { ruleset, measure, point, weight }));
+        self.threads > 1 && self.engine == Engine::Auto
     }
-    solver.prepare(jobs)
-}
 
-fn forget(&mut self) {
+    fn foresee(solver: &mut Solver, questions: Vec<Foreseen>) -> Result<()> {
+        let mut jobs = vec![];
+        for Foreseen { question, ruleset, arguments, weight } in questions {
+            // Without a limit, a period is sought within a budget, which must not get a head start.
+            let is_period = question.builtin == Builtin::Period && arguments.len() == 1;
+            let measure = if is_period { Some(Measure::Grundy(Play::Normal)) } else { question.measure() };
+            let point = std::array::from_fn(|axis| arguments.get(axis).copied().unwrap_or(0));
+            jobs.extend(measure.map(|measure| Job { ruleset, measure, point, weight }));
+        }
+        solver.prepare(jobs)
+    }
+
+    fn forget(&mut self) {
         *self = Self::new(self.engine, self.threads);
     }
 

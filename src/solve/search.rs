@@ -111,6 +111,7 @@ impl Solver {
     }
 
     fn missing_entry(&mut self, node: Node, measure: Measure, mark: u64) -> Result<Found> {
+        self.limits.tick(6)?;
         if mark != UNKNOWN && (mark - OPEN) >> 32 == self.host.searches {
             return Ok(Found::OnPath(mark as u32 as usize));
         }

@@ -9,7 +9,7 @@ use crate::theory::values::ENDLESS;
 use crate::value::Value;
 
 /// About a second's work. It is counted, not timed, so that the output is the same in every run.
-const BUDGET: u64 = 30_000_000;
+const BUDGET: u64 = 25_000_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Figure<T> {

@@ -19,7 +19,9 @@ impl Packed {
 
     /// `None` among the items stands for one that is no number.
     #[inline(always)]
-    pub fn of_numbers(items: impl DoubleEndedIterator<Item = Option<i64>> + ExactSizeIterator) -> Option<Self> {
+    pub fn of_numbers(
+        items: impl DoubleEndedIterator<Item = Option<i64>> + ExactSizeIterator,
+    ) -> Option<Self> {
         let length = items.len();
         let width = *WIDTHS.get(length)?;
         let (mut word, mut all) = (0u64, 0);

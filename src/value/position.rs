@@ -85,8 +85,8 @@ impl Positions {
 self.find(owner, arguments).map_or_else(|| self.add(limits, owner, arguments), Ok)
 }
 
-#[inline(always)]
-fn find(&self, owner: u32, arguments: Value) -> Option<Node> {
+    #[inline(always)]
+    fn find(&self, owner: u32, arguments: Value) -> Option<Node> {
         let is_it =
             |&node: &u32| self.arguments[node as usize] == arguments && self.owners[node as usize] == owner;
         self.known.find(hash(owner, arguments), is_it).map(|&node| Node(node as usize))

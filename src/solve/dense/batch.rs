@@ -28,7 +28,7 @@ pub struct Kernels {
     /// For each line.
     pub rays: Vec<Rays>,
     pub windows: Vec<Option<Window>>,
-pub sparse: Sparse,
+    pub sparse: Sparse,
 }
 
 /// Space to work in, for one thread.
@@ -125,10 +125,10 @@ impl<'a> Batch<'a> {
                 match line.method {
                     _ if count == 0 => {}
                     Method::Window => {
-    let window = kernels.windows.get_mut(number)?.as_mut()?;
-    window.read(&cells[FIRST_PLACE..first], count, &mut reading, effort)?;
-}
-Method::Ray if let Some(rays) = kernels.rays.get_mut(number) => {
+                        let window = kernels.windows.get_mut(number)?.as_mut()?;
+                        window.read(&cells[FIRST_PLACE..first], count, &mut reading, effort)?;
+                    }
+                    Method::Ray if let Some(rays) = kernels.rays.get_mut(number) => {
                         match rays.read(cells, [first, stride, count], self.ceiling, &mut reading) {
                             Read::Done(set) => sets.push((number, set)),
                             Read::Declined => line.scan(lane, count, cells, &mut reading, effort)?,
@@ -236,7 +236,9 @@ Method::Ray if let Some(rays) = kernels.rays.get_mut(number) => {
         let most = SEEKING_GAIN * pairs.iter().map(|pairs| pairs.count).sum::<usize>();
         while value < self.ceiling {
             if sought > most {
-                for pairs in pairs.iter_mut() { pairs.mark(cells, usize::MAX, seen); }
+                for pairs in pairs.iter_mut() {
+                    pairs.mark(cells, usize::MAX, seen);
+                }
                 value = self.next_missing(value, seen, rays, sets);
                 break;
             }
@@ -248,24 +250,24 @@ Method::Ray if let Some(rays) = kernels.rays.get_mut(number) => {
                 break;
             }
             value = self.next_missing(value + 1, seen, rays, sets);
-}
-*effort += sought / 16;
-value
-}
-
-#[inline(always)]
-fn next_missing(&self, mut from: u32, seen: &Seen, rays: &[Rays], sets: &[(usize, ray::Set)]) -> u32 {
-    if sets.is_empty() {
-        return seen.next_missing(from);
+        }
+        *effort += sought / 16;
+        value
     }
-    loop {
-        let candidate = ray::least_missing(rays, sets, from, self.ceiling);
-        from = seen.next_missing(candidate);
-        if from == candidate {
-            return from;
+
+    #[inline(always)]
+    fn next_missing(&self, mut from: u32, seen: &Seen, rays: &[Rays], sets: &[(usize, ray::Set)]) -> u32 {
+        if sets.is_empty() {
+            return seen.next_missing(from);
+        }
+        loop {
+            let candidate = ray::least_missing(rays, sets, from, self.ceiling);
+            from = seen.next_missing(candidate);
+            if from == candidate {
+                return from;
+            }
         }
     }
-}
 }
 
 impl Line<'_> {

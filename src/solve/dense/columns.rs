@@ -144,11 +144,17 @@ impl Compiler<'_> {
         }
         let level = path.last().copied().unwrap_or(0);
         let (mut pieces, count) = match run {
-Some((from, to)) if *method == Method::Window => {
-    let (view, count) = (&self.layout.views[0], Term::apply(Op::MAX, to.clone() - from.clone() + 1, Term::Number(0)));
-    let base = self.constant(view.base as i64)?;
-    (vec![[self.place(line, view, base, &[Term::Variable(0)])?; 2]], self.term(&standing.choose(-1, 0, count))?)
-}
+            Some((from, to)) if *method == Method::Window => {
+                let (view, count) = (
+                    &self.layout.views[0],
+                    Term::apply(Op::MAX, to.clone() - from.clone() + 1, Term::Number(0)),
+                );
+                let base = self.constant(view.base as i64)?;
+                (
+                    vec![[self.place(line, view, base, &[Term::Variable(0)])?; 2]],
+                    self.term(&standing.choose(-1, 0, count))?,
+                )
+            }
             Some((from, to)) => self.run(line, *method, standing, from, to)?,
             None => (self.single(line, standing)?, self.constant(0)?),
         };

@@ -31,7 +31,8 @@ impl Sweep {
         let input = |axis: usize, out: &mut [i32]| out.fill(goal[axis] as i32);
         worker.lanes.run(&columns.levels, columns.registers, 1, input, MOST_LANES).is_some_and(|lanes| {
             let runs = columns.lines.iter().filter(|line| line.method.is_run()).map(|line| {
-                let cells: usize = worker.lanes.registers[line.count].iter().map(|&count| count.max(0) as usize).sum();
+                let cells: usize =
+                    worker.lanes.registers[line.count].iter().map(|&count| count.max(0) as usize).sum();
                 if let Method::Split(_) = line.method { cells / 8 } else { cells }
             });
             lanes + runs.sum::<usize>() >= LEAST_COST
@@ -58,7 +59,8 @@ impl Sweep {
             let Some(&first) = front.front() else { break };
             codes.resize(front.len(), None);
             let share = front.len().div_ceil(workers.len()).max(16);
-            let parts = front.make_contiguous().par_chunks(share).zip(codes.par_chunks_mut(share)).zip(&mut workers);
+            let parts =
+                front.make_contiguous().par_chunks(share).zip(codes.par_chunks_mut(share)).zip(&mut workers);
             let effort = parts.map(|((points, codes), worker)| self.solve_apart(points, codes, worker)).sum();
             self.account(0, effort, limits)?;
             for (point, code) in front.iter_mut().zip(&codes) {
@@ -66,7 +68,11 @@ impl Sweep {
                     Some(VOID) => Entry::Void,
                     Some(code) => Entry::Value(!code),
                     // No other row can be what the first is waiting for.
-                    None if *point == first && let Some(entry) = self.look_closely(point, limits)? => entry,
+                    None if *point == first
+                        && let Some(entry) = self.look_closely(point, limits)? =>
+                    {
+                        entry
+                    }
                     None if *point == first => return Ok(()),
                     None => {
                         waits += 1;
@@ -86,8 +92,13 @@ impl Sweep {
         codes.fill(None);
         let (mut pace, mut effort) = (4, 0);
         while let (Some(columns), count @ 1..) = (&self.columns, points.len().min(pace)) {
-            let input = |axis: usize, out: &mut [i32]| out.iter_mut().zip(points).for_each(|(out, point)| *out = point[axis] as i32);
-            let Some(lanes) = worker.lanes.run(&columns.levels, columns.registers, count, input, MOST_LANES) else { break };
+            let input = |axis: usize, out: &mut [i32]| {
+                out.iter_mut().zip(points).for_each(|(out, point)| *out = point[axis] as i32)
+            };
+            let Some(lanes) = worker.lanes.run(&columns.levels, columns.registers, count, input, MOST_LANES)
+            else {
+                break;
+            };
             let batch = Batch::new(columns, &self.kinds, &worker.lanes, self.measure, self.ceiling);
             with_cells!(&self.table.cells, cells => batch::solve_apart(&batch, cells, &mut worker.bench, &mut codes[..count]));
             (points, codes) = (&points[count..], &mut codes[count..]);

@@ -111,7 +111,11 @@ fn execute(instruction: &Instruction, registers: &[Vec<i32>], starts: &[u32], ou
     match *instruction {
         Instruction::Input(_) => {}
         Instruction::Constant(number) => out.fill(number),
-        Instruction::Spread(parent) => for (lanes, &number) in bindings(parent) { out[lanes].fill(number); },
+        Instruction::Spread(parent) => {
+            for (lanes, &number) in bindings(parent) {
+                out[lanes].fill(number);
+            }
+        }
         Instruction::Count(parent) => {
             for (lanes, &first) in bindings(parent) {
                 out[lanes]

@@ -41,7 +41,7 @@ pub struct Dense {
     /// By the ruleset's number.
     pub states: Vec<State>,
     worker: Worker,
-pool: OnceLock<Option<Arc<ThreadPool>>>,
+    pool: OnceLock<Option<Arc<ThreadPool>>>,
 }
 
 #[derive(Default)]
@@ -140,13 +140,11 @@ fn row_axis(rules: &Rules) -> usize {
 impl Dense {
     /// The value, if it is in a table.
     #[inline(always)]
-pub fn recall(&mut self, ruleset: RulesetId, arguments: &[i64], measure: Measure) -> Option<u64> {
+    pub fn recall(&mut self, ruleset: RulesetId, arguments: &[i64], measure: Measure) -> Option<u64> {
         let State::Read(tabled) = self.states.get_mut(ruleset.0)? else { return None };
         let serving = (*tabled.serving.get(measure.index())?)?;
         let table = &tabled.tables[serving.index()].as_ref()?.sweep.table;
-        let Entry::Value(value) =
-            table.at(table.layout.place(arguments)?)
-        else {
+        let Entry::Value(value) = table.at(table.layout.place(arguments)?) else {
             return None;
         };
         tabled.allowance += PER_QUESTION;
@@ -167,7 +165,10 @@ impl Tabled {
     fn value(
         &mut self,
         mut point: Point,
-        measure: Measure, worker: &mut Worker, pool: Option<&Arc<ThreadPool>>, limits: &mut Limits,
+        measure: Measure,
+        worker: &mut Worker,
+        pool: Option<&Arc<ThreadPool>>,
+        limits: &mut Limits,
     ) -> Result<Option<u64>> {
         let is_far = self.shape.rules.axes.len() == 1 && point[0] >= 64;
         let theorem = is_far.then(|| self.shape.theorem()).flatten();
@@ -190,7 +191,10 @@ impl Tabled {
             point[0] = proof.reduce(point[0] as u64) as i64;
         }
         if sweep.table.get(&point) == Entry::Unknown && self.allowance >= sweep.volume(&point).max(*retry) {
-            if let Some(pool) = pool && sweep.make_room(&point, self.allowance, limits)? && sweep.suits_fronts(&point, worker) {
+            if let Some(pool) = pool
+                && sweep.make_room(&point, self.allowance, limits)?
+                && sweep.suits_fronts(&point, worker)
+            {
                 pool.install(|| sweep.fill_by_fronts(&point, limits))?;
             }
             if !sweep.demand(&point, self.allowance, worker, limits)? {
@@ -213,7 +217,7 @@ impl Solver {
         if let None | Some(State::Unread) = self.host.dense.states.get(ruleset.0) {
             self.read_shape(ruleset)?;
         }
-        let Dense { states, worker } = &mut self.host.dense;
+        let Dense { states, worker, .. } = &mut self.host.dense;
         Ok(if let State::Read(tabled) = &mut states[ruleset.0] {
             Some((tabled, worker, &mut self.limits))
         } else {

@@ -144,9 +144,10 @@ impl Sweep {
             return Ok(None);
         }
         // A row is likely to be wanted as far as the one before it.
-let before = row.checked_sub(1).map_or(0, |before| self.table.filled[before] as usize).min(8 * needed + 64);
-let end = if before > needed { before } else { needed + (needed / 16).clamp(16, 512) };
-let (end, mut next) = (end.min(layout.sizes[axis]), *goal);
+        let before =
+            row.checked_sub(1).map_or(0, |before| self.table.filled[before] as usize).min(8 * needed + 64);
+        let end = if before > needed { before } else { needed + (needed / 16).clamp(16, 512) };
+        let (end, mut next) = (end.min(layout.sizes[axis]), *goal);
         let ahead = self.effort;
         loop {
             let filled = self.table.filled[row] as usize;
@@ -207,11 +208,11 @@ let (end, mut next) = (end.min(layout.sizes[axis]), *goal);
     }
 
     /// The position's entry, unless it lacks the value of an option.
-pub(super) fn look_closely(&mut self, point: &Point, limits: &mut Limits) -> Result<Option<Entry>> {
-    Ok(if let Look::Done(entry) = self.look(point, limits)? { Some(entry) } else { None })
-}
+    pub(super) fn look_closely(&mut self, point: &Point, limits: &mut Limits) -> Result<Option<Entry>> {
+        Ok(if let Look::Done(entry) = self.look(point, limits)? { Some(entry) } else { None })
+    }
 
-/// Lists the position's moves one by one, exactly as the rules give them.
+    /// Lists the position's moves one by one, exactly as the rules give them.
     fn look(&mut self, point: &Point, limits: &mut Limits) -> Result<Look> {
         let (rules, axis) = (&self.shape.rules, self.table.layout.row_axis());
         match rules.is_position(point) {
@@ -338,7 +339,8 @@ pub(super) fn look_closely(&mut self, point: &Point, limits: &mut Limits) -> Res
     fn reset_kernels(&mut self) {
         let plan = &self.shape.plan;
         if self.kernels.windows.is_empty() {
-            self.kernels.windows = plan.iter().map(|planned| planned.amounts.clone().map(Window::new)).collect();
+            self.kernels.windows =
+                plan.iter().map(|planned| planned.amounts.clone().map(Window::new)).collect();
         }
         self.kernels.rays = plan.iter().map(|_| Default::default()).collect();
         self.kernels.sparse = Default::default();

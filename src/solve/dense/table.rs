@@ -135,7 +135,8 @@ impl Layout {
         let view = &self.views[0];
         let mut place = view.base;
         for (axis, number) in point.iter().enumerate().take(MOST_AXES) {
-            let offset = Some(number.wrapping_sub(self.least[axis]) as usize).filter(|&offset| offset < self.sizes[axis])?;
+            let offset = Some(number.wrapping_sub(self.least[axis]) as usize)
+                .filter(|&offset| offset < self.sizes[axis])?;
             place += offset * view.strides[axis];
         }
         Some(place)

@@ -26,7 +26,9 @@ pub struct Job {
 impl Tables {
     /// `None` with one thread, or where none can be started.
     pub(super) fn pool(&mut self) -> Option<Arc<ThreadPool>> {
-        let start = || ThreadPoolBuilder::new().num_threads(self.threads).stack_size(16 << 20).build().ok().map(Arc::new);
+        let start = || {
+            ThreadPoolBuilder::new().num_threads(self.threads).stack_size(16 << 20).build().ok().map(Arc::new)
+        };
         (self.threads > 1).then(|| self.dense.pool.get_or_init(start).clone())?
     }
 }
@@ -50,25 +52,34 @@ impl Solver {
         let fronts = (total == 1).then_some(&pool);
         let start = || (Worker::default(), limits.clone());
         pool.install(|| {
-            groups.into_par_iter().with_max_len(1).for_each_init(start, |(worker, limits), (tabled, mut jobs)| {
-                if total > 1 {
-    limits.pin_progress("rulesets", done.load(Relaxed), total);
-}
-                // The largest first, since it takes the others with it.
-                jobs.sort_by_key(|job| std::cmp::Reverse(job.point));
-                let reaches_far = tabled.shape.plan.iter().any(|planned| planned.method.is_run()) && total > 1;
-                for job in jobs.iter().filter(|job| tabled.shape.rules.is_position(&job.point) == Ok(true)).collect::<Vec<_>>() {
-                    let credit = if reaches_far { 1 << 26 } else { job.weight.saturating_mul(PER_QUESTION) };
-                    let allowance = tabled.allowance;
-                    tabled.allowance = allowance.max(credit);
-                    let result = tabled.value(job.point, job.measure, worker, fronts, limits);
-                    tabled.allowance = allowance;
-                    if result.is_err() {
-                        break;
+            groups.into_par_iter().with_max_len(1).for_each_init(
+                start,
+                |(worker, limits), (tabled, mut jobs)| {
+                    if total > 1 {
+                        limits.pin_progress("rulesets", done.load(Relaxed), total);
                     }
-                }
-                done.fetch_add(1, Relaxed);
-            });
+                    // The largest first, since it takes the others with it.
+                    jobs.sort_by_key(|job| std::cmp::Reverse(job.point));
+                    let reaches_far =
+                        tabled.shape.plan.iter().any(|planned| planned.method.is_run()) && total > 1;
+                    for job in jobs
+                        .iter()
+                        .filter(|job| tabled.shape.rules.is_position(&job.point) == Ok(true))
+                        .collect::<Vec<_>>()
+                    {
+                        let credit =
+                            if reaches_far { 1 << 26 } else { job.weight.saturating_mul(PER_QUESTION) };
+                        let allowance = tabled.allowance;
+                        tabled.allowance = allowance.max(credit);
+                        let result = tabled.value(job.point, job.measure, worker, fronts, limits);
+                        tabled.allowance = allowance;
+                        if result.is_err() {
+                            break;
+                        }
+                    }
+                    done.fetch_add(1, Relaxed);
+                },
+            );
         });
         Ok(())
     }

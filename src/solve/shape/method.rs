@@ -18,8 +18,8 @@ pub enum Method {
     /// So few moves that nothing is to be gained: each goes back by a fixed amount.
     Steps,
     /// A loop that takes amounts from one heap, which do not depend on the heap.
-Window,
-/// A run, read cell by cell, for this reason.
+    Window,
+    /// A run, read cell by cell, for this reason.
     Scan(&'static str),
     /// A run that starts at the same cell for all positions along its line.
     Ray,
@@ -32,8 +32,8 @@ pub struct Planned {
     /// In a run, the last step is the loop.
     pub line: Line,
     pub method: Method,
-/// For a window.
-pub amounts: Option<Amounts>,
+    /// For a window.
+    pub amounts: Option<Amounts>,
 }
 
 /// Terms in the variable of a loop that starts at `first`.
@@ -84,12 +84,17 @@ fn plan_line(rules: &Rules, line: &Line) -> Vec<Planned> {
 }
 
 fn amounts(rules: &Rules, line: &Line) -> Option<Amounts> {
-    let ([Some(target)], 1, 1, None) = (&line.pieces[..], rules.axes.len(), line.loops(), line.kind) else { return None };
+    let ([Some(target)], 1, 1, None) = (&line.pieces[..], rules.axes.len(), line.loops(), line.kind) else {
+        return None;
+    };
     let mut steps = line.steps.iter().skip_while(|step| !matches!(step, Step::For(..)));
     let Step::For(Term::Number(first), _) = *steps.next()? else { return None };
     // The kernel itself leaves out what would go below the least heap.
     let (known, mut test) = (position_tests(rules, line), Term::TRUE);
-    let is_bound = |test: &Term| rules.is_box() && known.contains(test) || rules.axes[0].least >= 0 && *test == target[0].clone().non_negative();
+    let is_bound = |test: &Term| {
+        rules.is_box() && known.contains(test)
+            || rules.axes[0].least >= 0 && *test == target[0].clone().non_negative()
+    };
     for step in steps {
         match step {
             Step::If(own) if is_bound(own) => {}
@@ -132,24 +137,49 @@ fn tighten(rules: &Rules, mut line: Line, variable: usize) -> Line {
     let last = line.steps.iter().rposition(|step| matches!(step, Step::For(..))).unwrap_or(0);
     let mut inner = line.steps.split_off(last + 1);
     let Some(Step::For(mut from, mut to)) = line.steps.pop() else { return line };
+    // No test may overtake a step that can be an error, or that error would go unseen.
+    let mut is_barred = false;
     inner.retain(|step| {
         let (Step::If(test) | Step::Need(test) | Step::For(test, _)) = step;
-        if !test.reads(variable) {
-            line.steps.push(step.clone());
-            return false;
-        }
-        let (Step::If(_), Term::Apply(Op::NonNegative, operands)) = (step, test) else { return true };
-        let Some((slope, rest)) = operands[0].linear_in(variable) else { return true };
-        match sign(rules, &slope) {
-            Some(true) => from = Term::apply(Op::MAX, from.clone(), Term::apply(Op::OVER, rest, slope) * -1),
-            Some(false) => to = Term::apply(Op::MIN, to.clone(), Term::apply(Op::OVER, rest, slope * -1)),
-            None => return true,
+        let bound = match (step, test) {
+            (Step::If(_), Term::Apply(Op::NonNegative, operands)) => operands[0].linear_in(variable),
+            _ => None,
+        };
+        match bound.and_then(|(slope, rest)| Some((sign(rules, &slope)?, slope, rest))) {
+            _ if is_barred => return true,
+            _ if !test.reads(variable) => line.steps.push(step.clone()),
+            Some((true, slope, rest)) => {
+                from = Term::apply(Op::MAX, from.clone(), Term::apply(Op::OVER, rest, slope) * -1)
+            }
+            Some((false, slope, rest)) => {
+                to = Term::apply(Op::MIN, to.clone(), Term::apply(Op::OVER, rest, slope * -1))
+            }
+            None => {
+                is_barred = test.may_fail();
+                return true;
+            }
         }
         false
     });
+    let gaps = extremes(&from, Op::MAX)
+        .into_iter()
+        .flat_map(|from| extremes(&to, Op::MIN).into_iter().map(move |to| to - from.clone()));
+    if gaps.into_iter().any(|gap| sign(rules, &gap) == Some(false)) {
+        line.steps.push(Step::If(Term::FALSE));
+    }
     line.steps.push(Step::For(from, to));
     line.steps.extend(inner);
     line
+}
+
+/// The terms of which this is the least, or the greatest.
+fn extremes(term: &Term, op: Op) -> Vec<Term> {
+    match term {
+        Term::Apply(own, operands) if *own == op => {
+            operands.iter().flat_map(|operand| extremes(operand, op)).collect()
+        }
+        _ => vec![term.clone()],
+    }
 }
 
 /// Whether the term is positive at every position, or negative at every one.
@@ -176,9 +206,7 @@ fn split_into_runs(
     fuel: &mut usize,
 ) -> bool {
     let mut line = tighten(rules, line, variable);
-    if line.steps.iter().any(|step| matches!(step, Step::If(Term::FALSE)))
-        && line.steps.iter().all(|step| !matches!(step, Step::Need(_)))
-    {
+    if line.steps.iter().any(|step| matches!(step, Step::If(Term::FALSE))) && !line.may_fail() {
         return true;
     }
     let Some(less) = fuel.checked_sub(1) else { return false };

@@ -150,17 +150,21 @@ impl Normaliser<'_> {
                 );
             }
             ExprKind::Call { callee, arguments }
-    if self.reader.solver.program.builtin(callee) == Some(Builtin::Primes)
-        && let [limit] = &arguments[..]
-        && let Symbol::Number(limit) = self.reader.read(&limit.value)? =>
-{
-    let primes = self.count(limit, |index| index);
-    if let [Symbol::Number(number)] = &primes[..] {
-        self.steps.push(Step::If(Term::apply(Op::Builtin(Builtin::IsPrime), number.clone(), Term::FALSE)));
-    }
-    return Ok(primes);
-}
-// The order of moves, and repeats among them, change no value.
+                if self.reader.solver.program.builtin(callee) == Some(Builtin::Primes)
+                    && let [limit] = &arguments[..]
+                    && let Symbol::Number(limit) = self.reader.read(&limit.value)? =>
+            {
+                let primes = self.count(limit, |index| index);
+                if let [Symbol::Number(number)] = &primes[..] {
+                    self.steps.push(Step::If(Term::apply(
+                        Op::Builtin(Builtin::IsPrime),
+                        number.clone(),
+                        Term::FALSE,
+                    )));
+                }
+                return Ok(primes);
+            }
+            // The order of moves, and repeats among them, change no value.
             ExprKind::Set(list) if !matches!(list.kind, ExprKind::Comprehension { .. }) => {
                 return self.items(list);
             }

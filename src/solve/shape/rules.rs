@@ -56,6 +56,11 @@ impl Line {
         self.steps.iter().filter(|step| matches!(step, Step::For(..))).count()
     }
 
+    /// Whether a test or a `with` can be an error.
+    pub fn may_fail(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step, Step::If(term) | Step::Need(term) if term.may_fail()))
+    }
+
     pub fn arguments(&self) -> impl Iterator<Item = &Term> {
         self.pieces.iter().flatten().flatten()
     }

@@ -11,15 +11,26 @@ fn value(source: &str) -> String {
 
 #[test]
 fn a_proved_period_answers_any_heap() {
-    assert_eq!(value("grundy(subtraction({1, 3, 4})(10 ** 18))"), value("grundy(subtraction({1, 3, 4})(10 ** 18 % 7))"));
+    assert_eq!(
+        value("grundy(subtraction({1, 3, 4})(10 ** 18))"),
+        value("grundy(subtraction({1, 3, 4})(10 ** 18 % 7))")
+    );
     assert_eq!(value("grundy(kayles(10 ** 15))"), value("grundy(kayles(120 + 10 ** 15 % 12))"));
     let copies = [
         ("kayles", "{ move self(a) + self(n - k - a) for k in 1..2, a in 0..n - k }"),
-        ("kayles", "{ move self(right) + self(left) for left in 0..n, k in [2, 1] with right = n - left - k if right >= left }"),
+        (
+            "kayles",
+            "{ move self(right) + self(left) for left in 0..n, k in [2, 1] with right = n - left - k if right >= left }",
+        ),
         ("dawsons_chess", "{ move self(max(0, i - 2)) + self(max(0, n - i - 1)) for i in 1..n }"),
     ];
     for (original, body) in copies {
-        assert_eq!(value(&format!("game g(n) {body}\nall(grundy(g(n)) == grundy({original}(n)) for n in 10 ** 15..10 ** 15 + 99)")), "true");
+        assert_eq!(
+            value(&format!(
+                "game g(n) {body}\nall(grundy(g(n)) == grundy({original}(n)) for n in 10 ** 15..10 ** 15 + 99)"
+            )),
+            "true"
+        );
     }
 }
 
@@ -34,7 +45,8 @@ fn a_proof_is_never_wrong() {
     ];
     let mut proofs = 0;
     for mut dice in seeds(60) {
-        let rules = format!("game g(n){} {{\n{}}}", dice.pick(&["", "", " where n >= 0"]), dice.lines(&lines, 3));
+        let rules =
+            format!("game g(n){} {{\n{}}}", dice.pick(&["", "", " where n >= 0"]), dice.lines(&lines, 3));
         let [mut fast, mut slow] = [&rules, &unreadable(&rules)].map(|rules| session(Engine::Auto, rules));
         let question = "[grundy(g(n)) for n in 900..0 by -1]";
         assert!(fast.eval(question).ok() == slow.eval(question).ok(), "{rules}");
@@ -47,7 +59,8 @@ fn a_proof_is_never_wrong() {
 fn a_heap_like_nim_needs_no_list_of_options() {
     assert_eq!(value("winning(nim(10 ** 18, 5))"), "[nim(5) + nim(5)]");
     assert_eq!(value("winning(nim(10 ** 18, 1), misere)"), "[nim(0) + nim(1)]");
-    let own = "game pile(size) where size >= 1 { move self(size - k) for k in 2..size; move self(size - 1) }\n";
+    let own =
+        "game pile(size) where size >= 1 { move self(size - k) for k in 2..size; move self(size - 1) }\n";
     assert_eq!(value(&format!("{own}grundy(pile(10 ** 18))")), "999999999999999999");
     assert!(shown("nim(10 ** 18, 5)").contains("nim(1000000000000000000) → nim(5)"));
     assert!(shown("kayles(10 ** 15) + nim(2)").contains("kayles(1000000000000000) → "));
@@ -59,7 +72,8 @@ fn a_heap_like_nim_needs_no_list_of_options() {
 
 #[test]
 fn a_sparse_game_visits_only_what_it_reaches() {
-    let (answered, plan) = agree("game g(n) { move self(n // d) for d in 2..5 if n > 0 }", &["grundy(g(10 ** 18))"]);
+    let (answered, plan) =
+        agree("game g(n) { move self(n // d) for d in 2..5 if n > 0 }", &["grundy(g(10 ** 18))"]);
     assert!(answered == 1 && !plan.contains("a table of 1000"), "{plan}");
 }
 

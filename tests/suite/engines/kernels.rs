@@ -51,26 +51,45 @@ const CUT_LINES: &[&str] = &[
 ];
 
 fn game(dice: &mut Dice, head: &str, groups: &[&[&str]], operator: &str) -> String {
-    let templates: Vec<_> = groups.concat().iter().map(|line| line.replace('?', GUARD).replace('~', operator)).collect();
+    let templates: Vec<_> =
+        groups.concat().iter().map(|line| line.replace('?', GUARD).replace('~', operator)).collect();
     let body = dice.lines(&templates.iter().map(String::as_str).collect::<Vec<_>>(), 3);
     format!("game g{} {{\n{body}}}\n", dice.fill(head))
 }
 
 const HEAP: &str = "(n)«|||| where n >= #| where n % 5 != 3| where n <= 70| where n != #, n >= 0»";
-const PLANE: &str = "(n, m)«||| where n >= 1, m >= 1| where n <= m| where n + m != 7| where m <= 9| where m >= #»";
+const PLANE: &str =
+    "(n, m)«||| where n >= 1, m >= 1| where n <= m| where n + m != 7| where m <= 9| where m >= #»";
 
 /// Each value at each position, in one of several orders.
 fn questions(dice: &mut Dice, rules: &str, values: &[&str], side: u64) -> Vec<String> {
-    let test = rules.lines().next().unwrap().split_once("where ").map_or("true".into(), |(_, test)| test.replace(" {", "").replace(',', " and"));
+    let test = rules
+        .lines()
+        .next()
+        .unwrap()
+        .split_once("where ")
+        .map_or("true".into(), |(_, test)| test.replace(" {", "").replace(',', " and"));
     let range = dice.fill(&format!("«0..{side}|{side}..0 by -1|[{side}, 3, {side} // 2]»"));
     let (position, clauses) = match rules.starts_with("game g(n)") {
         true => ("g(n)", format!("for n in {range}")),
-        false => ("g(n, m)", dice.fill(&format!("«for n in {range}, m in 0..{side}|for m in {range}, n in {range}»"))),
+        false => (
+            "g(n, m)",
+            dice.fill(&format!("«for n in {range}, m in 0..{side}|for m in {range}, n in {range}»")),
+        ),
     };
     values.iter().map(|value| format!("[{} {clauses} if {test}]", value.replace('_', position))).collect()
 }
 
-const ALL: &[&str] = &["grundy(_)", "grundy(_, misere)", "ks(_)", "ks(_, misere)", "suspense(_)", "suspense(_, misere)", "good(_)", "good(_, misere)"];
+const ALL: &[&str] = &[
+    "grundy(_)",
+    "grundy(_, misere)",
+    "ks(_)",
+    "ks(_, misere)",
+    "suspense(_)",
+    "suspense(_, misere)",
+    "good(_)",
+    "good(_, misere)",
+];
 
 fn assert_all_chosen(plans: &str, methods: &[&str]) {
     for method in methods {
@@ -87,7 +106,10 @@ fn steps_rays_and_columns_agree_with_the_definitions() {
             plans += &agree(&rules, &questions(&mut dice, &rules, ALL, side)).1;
         }
     }
-    assert_all_chosen(&plans, &["steps kernel", "ray kernel", "scan of", "columns of", "with period", "left to the search"]);
+    assert_all_chosen(
+        &plans,
+        &["steps kernel", "ray kernel", "scan of", "columns of", "with period", "left to the search"],
+    );
 }
 
 /// The plain engine has no laws, so it can follow splits only while they are small.
@@ -106,8 +128,12 @@ fn small_splits_agree_with_the_definitions() {
 fn tables_agree(rules: &str, questions: &[String]) -> String {
     let [mut tables, mut search] = [rules, &unreadable(rules)].map(|rules| session(Engine::Auto, rules));
     for question in questions {
-        let [fast, slow] = [&mut tables, &mut search].map(|session| session.eval(question).map_err(|diagnostic| diagnostic.cause()));
-        assert!(fast == slow || question.contains("good(") && fast.is_ok() != slow.is_ok(), "{rules}\n{question}\n{fast:?}\n{slow:?}");
+        let [fast, slow] = [&mut tables, &mut search]
+            .map(|session| session.eval(question).map_err(|diagnostic| diagnostic.cause()));
+        assert!(
+            fast == slow || question.contains("good(") && fast.is_ok() != slow.is_ok(),
+            "{rules}\n{question}\n{fast:?}\n{slow:?}"
+        );
     }
     assert!(!search.plan().contains("a table of"));
     tables.plan()
@@ -138,12 +164,18 @@ fn large_splits_agree_with_the_search() {
 /// An extra test that always holds makes a split into columns, which try every pair.
 #[test]
 fn sparse_space_agrees_with_trying_every_pair() {
-    let splits = |taken, guard| format!("  move self(k) + self(n - {taken} - k) for k in 1..(n - {taken}) // 2{guard}\n");
+    let splits = |taken, guard| {
+        format!("  move self(k) + self(n - {taken} - k) for k in 1..(n - {taken}) // 2{guard}\n")
+    };
     let games = [
         ("  move self(n - 1) if n > 1\n", vec![1], ""),
         ("", vec![0], " if 2 * k != n"),
         ("  move 0 if n == 1\n  move self(n - 3) if n > 3\n", vec![3], ""),
-        ("  move 0 if n == 1 or n == 3\n  move self(n - 2) if n > 2\n  move self(n - 3) if n > 3\n", vec![3], ""),
+        (
+            "  move 0 if n == 1 or n == 3\n  move self(n - 2) if n > 2\n  move self(n - 3) if n > 3\n",
+            vec![3],
+            "",
+        ),
         ("  move 0 if n == 1\n  move self(n - 2) if n > 2\n", vec![2], ""),
         ("  move 0 if 1 <= n <= 3 and n != 3\n  move self(n - k) for k in 1..3 if n > k\n", vec![2, 3], ""),
     ];
@@ -164,12 +196,20 @@ fn sparse_space_agrees_with_trying_every_pair() {
 #[test]
 fn values_cross_each_width_of_the_table() {
     let chain = "game g(n) {\n  move self(n - 1)\n  move self(n - 3) if n % 1000 == 0\n}";
-    assert!(agree(chain, &["[ks(g(n)) for n in 0..70_000]", "suspense(g(80_000), misere)"]).1.contains("a table of 7"));
+    assert!(
+        agree(chain, &["[ks(g(n)) for n in 0..70_000]", "suspense(g(80_000), misere)"])
+            .1
+            .contains("a table of 7")
+    );
     let doubling = "game g(n) {\n  move self(n - 1) v self(n - 1) v self(n // 2) if n > 0\n}";
-    assert!(tables_agree(doubling, &["[ks(g(n)) for n in 0..50]".into(), "ks(g(99))".into()]).contains("left to the search"));
+    assert!(
+        tables_agree(doubling, &["[ks(g(n)) for n in 0..50]".into(), "ks(g(99))".into()])
+            .contains("left to the search")
+    );
 
     // Nim with one move more, which no good player needs: the ray's set grows past 2^8 and 2^15.
-    let mut nim = session(Engine::Auto, "game g(n) { move self(k) for k in 0..<n; move self(n // 2) if n > 0 }");
+    let mut nim =
+        session(Engine::Auto, "game g(n) { move self(k) for k in 0..<n; move self(n // 2) if n > 0 }");
     assert_eq!(nim.eval("all(grundy(g(n)) == n for n in 0..70_000)").unwrap(), "true");
     assert!(nim.plan().contains("ray kernel"));
 
@@ -182,14 +222,23 @@ fn the_spelling_does_not_change_the_method() {
     let spellings = [
         ("ray kernel", "(a, b) { move self(x, b) for x in 0..<a }"),
         ("ray kernel", "(q, p) where p >= 0, q >= 2 { move self(q, -k + p) for k in p..1 by -1 }"),
-        ("ray kernel", "(a, b) { move self(a - k * p, b - q * k) for (p, q) in [(1, 0), (2, 3)], k in 1..a + b }"),
+        (
+            "ray kernel",
+            "(a, b) { move self(a - k * p, b - q * k) for (p, q) in [(1, 0), (2, 3)], k in 1..a + b }",
+        ),
         ("ray kernel", "(a, b) { move self(b = y, a = a) for y in 0..b if y != b }"),
         ("ray kernel", "(a, b) where a <= b { move self(a, y) for y in a..<b }"),
         ("ray kernel", "(a, b) { move self(a - k, b + k) for k in 1..a }"),
         ("split kernel", "(n, z) { move self(a, z) + self(n - a, z) for a in 1..n // 2 }"),
         ("split kernel", "(n, z) { move self(n - a, z) v self(a, z) for a in 1..(n - 1) // 2 }"),
-        ("split kernel", "(z, n) { move self(z, a) ^ self(z, rest) for a in 1..<n with rest = n - a if a < rest }"),
-        ("split kernel", "(n, z) where n >= 1 { move sum([self(a, z), self(less(n, a + 1), z)]) for a in 0..n }"),
+        (
+            "split kernel",
+            "(z, n) { move self(z, a) ^ self(z, rest) for a in 1..<n with rest = n - a if a < rest }",
+        ),
+        (
+            "split kernel",
+            "(n, z) where n >= 1 { move sum([self(a, z), self(less(n, a + 1), z)]) for a in 0..n }",
+        ),
         ("steps kernel", "(a, b) { move self(a - k, b - 1) for k in {1, 3, 4} }"),
         ("columns of", "(a, b) { move self(x, b) for x in 0..<a if is_prime(x) }"),
         ("scan of", "(a, b) { move self(a - k, b) for k in 1..a // 2 }"),
@@ -197,6 +246,9 @@ fn the_spelling_does_not_change_the_method() {
     for (method, rules) in spellings {
         let rules = format!("fn less(x, y) = x - y\ngame g{rules}");
         let (answered, plan) = agree(&rules, &["good(g(6, 7))"]);
-        assert!(answered == 1 && plan.contains(method) && plan.matches("\n    ").count() == 1, "{rules}\n{plan}");
+        assert!(
+            answered == 1 && plan.contains(method) && plan.matches("\n    ").count() == 1,
+            "{rules}\n{plan}"
+        );
     }
 }

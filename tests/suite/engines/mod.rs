@@ -33,7 +33,9 @@ impl Dice {
             let choice = self.pick(&text[open + 2..close].split('|').collect::<Vec<_>>()).to_owned();
             text.replace_range(open..close + 2, &choice);
         }
-        text.chars().map(|letter| if letter == '#' { (b'1' + self.below(4) as u8) as char } else { letter }).collect()
+        text.chars()
+            .map(|letter| if letter == '#' { (b'1' + self.below(4) as u8) as char } else { letter })
+            .collect()
     }
 
     /// From one to `most` lines, each from one of the templates.
@@ -65,10 +67,18 @@ pub fn agree(rules: &str, questions: &[impl AsRef<str>]) -> (usize, String) {
         match (auto.eval(question), plain.eval(question)) {
             (Ok(fast), Ok(slow)) => {
                 let parting = fast.bytes().zip(slow.bytes()).take_while(|(a, b)| a == b).count();
-                assert!(fast == slow, "{rules}\n{question}\npart after {}", &fast[parting.saturating_sub(200)..parting]);
+                assert!(
+                    fast == slow,
+                    "{rules}\n{question}\npart after {:?}",
+                    fast.get(parting.saturating_sub(200)..parting)
+                );
                 answered += 1;
             }
-            (Err(fast), Err(slow)) => assert_eq!((fast.cause(), slow.cause()), (Cause::Error, Cause::Error), "{rules}\n{question}\n{fast}"),
+            (Err(fast), Err(slow)) => assert_eq!(
+                (fast.cause(), slow.cause()),
+                (Cause::Error, Cause::Error),
+                "{rules}\n{question}\n{fast}"
+            ),
             // An outcome may be settled before the move that is wrong is tried.
             _ if question.contains("good(") => {}
             (Err(diagnostic), _) => panic!("{rules}\n{question}\nonly the fast engine fails:\n{diagnostic}"),

@@ -106,7 +106,11 @@ impl Reading<'_> {
         let mut least = u32::MAX;
         for cell in cells {
             least = least.min(cell.into());
-            self.best = self.best.min(if cell.into() < SOLVED { NO_OPTION } else { ranking.key(cell.value()).into() });
+            self.best = self.best.min(if cell.into() < SOLVED {
+                NO_OPTION
+            } else {
+                ranking.key(cell.value()).into()
+            });
         }
         (least >= VOID).then_some(())
     }

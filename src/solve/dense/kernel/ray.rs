@@ -72,10 +72,14 @@ impl Rays {
                 (..SOLVED, _) => {}
                 (_, Some(ranking)) => line.best = line.best.min(ranking.key(cell.value()).into()),
                 (_, None) => {
-                    let word = &mut blocks[(cell.value() / BLOCK_BITS) as usize][cell.value() as usize / 64 % 4];
+                    let word =
+                        &mut blocks[(cell.value() / BLOCK_BITS) as usize][cell.value() as usize / 64 % 4];
                     *word |= 1 << (cell.value() % 64);
                     if *word == u64::MAX {
-                        line.full += blocks[line.full as usize..].iter().take_while(|&&block| block == [u64::MAX; 4]).count() as u32;
+                        line.full += blocks[line.full as usize..]
+                            .iter()
+                            .take_while(|&&block| block == [u64::MAX; 4])
+                            .count() as u32;
                     }
                 }
             }

@@ -25,15 +25,27 @@ impl Window {
 
     /// Takes in the moves of the first `count` bindings. `earlier` are the cells of the smaller heaps.
     #[inline(always)]
-    pub fn read<C: Cell>(&mut self, earlier: &[C], count: usize, reading: &mut Reading, effort: &mut usize) -> Option<()> {
+    pub fn read<C: Cell>(
+        &mut self,
+        earlier: &[C],
+        count: usize,
+        reading: &mut Reading,
+        effort: &mut usize,
+    ) -> Option<()> {
         if count > self.bindings {
             self.extend(count, effort)?;
         }
-        let all = if count == self.bindings { self.taken.len() } else { self.numbers.partition_point(|&number| (number as usize) < count) };
+        let all = if count == self.bindings {
+            self.taken.len()
+        } else {
+            self.numbers.partition_point(|&number| (number as usize) < count)
+        };
         let (mut taken, heap) = (&self.taken[..all], earlier.len());
         *effort += all;
         if !self.is_ascending {
-            return reading.read(taken.iter().filter_map(|&amount| earlier.get(heap.wrapping_sub(amount as usize)).copied()));
+            return reading.read(
+                taken.iter().filter_map(|&amount| earlier.get(heap.wrapping_sub(amount as usize)).copied()),
+            );
         }
         if taken.last().is_some_and(|&amount| amount as usize > heap) {
             taken = &taken[..taken.partition_point(|&amount| amount as usize <= heap)];
@@ -47,7 +59,13 @@ impl Window {
         while self.bindings < count.min(self.bindings + MOST_AT_ONCE) && *effort < 32 * MOST_AT_ONCE {
             let variables = [0, self.amounts.first.checked_add(self.bindings as i64)?];
             if self.amounts.test.at(&variables)? != 0 {
-                let amount = self.amounts.amount.at(&variables).filter(|&amount| amount > 0)?.try_into().unwrap_or(u32::MAX);
+                let amount = self
+                    .amounts
+                    .amount
+                    .at(&variables)
+                    .filter(|&amount| amount > 0)?
+                    .try_into()
+                    .unwrap_or(u32::MAX);
                 self.is_ascending &= self.taken.last().is_none_or(|&last| last <= amount);
                 self.numbers.push(self.bindings as u32);
                 self.taken.push(amount);
