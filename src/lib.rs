@@ -25,7 +25,6 @@
 // The lint cannot tell that `internal` is no part of the public API, so it counts in the build without it.
 #![cfg_attr(feature = "cli", allow(missing_docs))]
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-#![allow(dead_code)]
 
 mod diagnostic;
 mod eval;

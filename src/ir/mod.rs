@@ -82,7 +82,6 @@ pub struct Function {
     pub lets: Vec<(Pattern, Expr)>,
     pub result: Expr,
     pub frame: usize,
-    pub span: Span,
 }
 
 /// The frame holds `self` in slot 0, then the rule parameters, then the position parameters.
@@ -97,7 +96,6 @@ pub struct Game {
     pub tests: Vec<Expr>,
     pub body: Vec<Rule>,
     pub frame: usize,
-    pub span: Span,
 }
 
 impl Game {

@@ -33,19 +33,11 @@ pub(super) fn declare(
     if let StatementKind::Game(_) = statement.kind {
         let rules = definition.rules.as_ref().map(|rules| outline(rules, false));
         let position = outline(&definition.parameters, true);
-        program.games.push(Arc::new(Game {
-            name,
-            rules,
-            position,
-            tests: vec![],
-            body: vec![],
-            frame: 0,
-            span,
-        }));
+        program.games.push(Arc::new(Game { name, rules, position, tests: vec![], body: vec![], frame: 0 }));
         return Meaning::Game(GameId(program.games.len() - 1));
     }
     let (signature, result) = (outline(&definition.parameters, false), Expr { kind: FAULTY, span });
-    program.functions.push(Arc::new(Function { name, signature, lets: vec![], result, frame: 0, span }));
+    program.functions.push(Arc::new(Function { name, signature, lets: vec![], result, frame: 0 }));
     Meaning::Function(FunctionId(program.functions.len() - 1))
 }
 
@@ -73,7 +65,6 @@ fn outline(parameters: &tree::Parameters, is_position: bool) -> Signature {
 
 impl Code<'_, '_> {
     pub fn game(&mut self, definition: &Definition, id: GameId) {
-        let span = self.statement;
         self.own(&definition.name, Meaning::Game(id));
         let first = self.program.games[id.0].first_position_slot();
         self.frame.resize(first + definition.parameters.list.len(), Kind::Any);
@@ -84,7 +75,7 @@ impl Code<'_, '_> {
         let body = definition.body.iter().filter_map(|statement| self.rule(statement)).collect();
         let name = self.program.games[id.0].name.clone();
         self.program.games[id.0] =
-            Arc::new(Game { name, rules, position, tests, body, frame: self.frame.len(), span });
+            Arc::new(Game { name, rules, position, tests, body, frame: self.frame.len() });
     }
 
     fn rule(&mut self, statement: &tree::Statement) -> Option<Rule> {
@@ -128,7 +119,7 @@ impl Code<'_, '_> {
             );
         }
         let (name, frame) = (self.program.functions[id.0].name.clone(), self.frame.len());
-        self.program.functions[id.0] = Arc::new(Function { name, signature, lets, result, frame, span });
+        self.program.functions[id.0] = Arc::new(Function { name, signature, lets, result, frame });
     }
 
     fn own(&mut self, name: &Word, meaning: Meaning) {

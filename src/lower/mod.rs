@@ -93,11 +93,6 @@ impl Scope {
         Ok((Scope { library: Arc::new(library), ..Scope::default() }, entry))
     }
 
-    /// Another empty scope over the same prelude.
-    pub fn fresh(&self) -> Scope {
-        Scope { library: self.library.clone(), ..Scope::default() }
-    }
-
     /// Checks a file, `-e` or prompt entry, and adds its definitions. After a fault, nothing has changed.
     pub fn lower(
         &mut self,

@@ -37,7 +37,7 @@ pub const UNKNOWN: u64 = u64::MAX;
 impl Measure {
     pub const COUNT: usize = 16;
 
-    #[inline]
+    #[inline(always)]
     pub fn index(self) -> usize {
         match self {
             Self::Outcome(play) => play as usize,

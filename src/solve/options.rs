@@ -54,7 +54,7 @@ impl Solver {
 
     pub(super) fn distinct_options(&mut self, position: Value) -> Result<Vec<Value>> {
         if let Value::Atom(node) = position
-            && let Site::Tree(_) = self.heap.site(node)
+            && let Site::Tree = self.heap.site(node)
         {
             return Ok(self.heap.branches(node).map(|option| self.heap.position(option)).collect());
         }

@@ -131,7 +131,7 @@ impl Solver {
             return Ok(Some(Measure::Grundy(play).outcome(known)));
         }
         match self.heap.site(node) {
-            Site::Tree(_) if measure == Measure::Form => Ok(Some(node.0 as u64)),
+            Site::Tree if measure == Measure::Form => Ok(Some(node.0 as u64)),
             Site::Rules(ruleset, arguments) => self.dense_entry(ruleset, arguments, measure),
             _ => Ok(None),
         }
@@ -337,7 +337,7 @@ impl Frame {
 
 /// The positions of a path as the rules made them, without those that the solver has reduced.
 fn shown(solver: &Solver, path: &[Frame]) -> Vec<Value> {
-    let is_tree = |piece: &Value| matches!(*piece, Value::Atom(node) if node != Node::EMPTY && matches!(solver.heap.site(node), Site::Tree(_)));
+    let is_tree = |piece: &Value| matches!(*piece, Value::Atom(node) if node != Node::EMPTY && matches!(solver.heap.site(node), Site::Tree));
     let is_raw = |position: &Value| match position {
         Value::Compound(pieces) => !solver.heap.items(*pieces).iter().any(is_tree),
         atom => !is_tree(atom),

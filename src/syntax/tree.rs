@@ -198,11 +198,6 @@ impl Pattern {
             Self::List(items, _) => items.iter().flat_map(Self::names).collect(),
         }
     }
-
-    pub fn span(&self) -> Span {
-        let (Self::Name(Word { span, .. }) | Self::List(_, span)) = self;
-        *span
-    }
 }
 
 impl Clause {

@@ -14,7 +14,7 @@ use crate::theory::Compound;
 
 /// A run of values in the heap: 32 bits of start, two flags, a compound's kind, and the length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Slice(u64);
+pub struct Slice(pub(super) u64);
 
 const SCRATCH: u64 = 1 << 32;
 /// Some item is itself in scratch space.

@@ -6,7 +6,7 @@ use crate::diagnostic::Result;
 /// A short list of small natural numbers: its length in the top four bits, and the other sixty
 /// shared evenly among the items.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Packed(u64);
+pub struct Packed(pub(super) u64);
 
 const MOST_PACKED: usize = 15;
 const WIDTHS: [u8; 16] = [60, 60, 30, 20, 15, 12, 10, 8, 7, 6, 6, 5, 5, 4, 4, 4];

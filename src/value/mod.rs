@@ -98,6 +98,30 @@ impl Value {
         }
     }
 
+    /// Which variant it is, and its payload.
+    #[inline(always)]
+    fn words(self) -> (u32, u64) {
+        match self {
+            Self::Int(number) => (0, number as u64),
+            Self::Inf => (1, 0),
+            Self::False => (2, 0),
+            Self::True => (3, 0),
+            Self::Text(slice) => (4, slice.0),
+            Self::List(slice) => (5, slice.0),
+            Self::Packed(packed) => (6, packed.0),
+            Self::Range(slice) => (7, slice.0),
+            Self::Set(slice) => (8, slice.0),
+            Self::Bits(bits) => (9, bits),
+            Self::Atom(node) => (10, node.0 as u64),
+            Self::Compound(slice) => (11, slice.0),
+            Self::Ruleset(id) => (12, id.0 as u64),
+            Self::Family(id) => (13, id.0 as u64),
+            Self::Function(id) => (14, id.0 as u64),
+            Self::Builtin(builtin) => (15, builtin as u64),
+            Self::Report(index) => (16, index as u64),
+        }
+    }
+
     /// Whether it lives in scratch space, and so only until that is released.
     #[inline]
     pub fn is_temporary(self) -> bool {

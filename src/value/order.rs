@@ -136,7 +136,7 @@ impl Heap {
         let is_plain = |&piece: &Value| match piece {
             Value::Atom(node) => matches!(
                 self.site(node),
-                Site::Tree(_) | Site::Rules(_, Value::Int(_) | Value::Packed(_) | Value::Bits(_))
+                Site::Tree | Site::Rules(_, Value::Int(_) | Value::Packed(_) | Value::Bits(_))
             ),
             _ => false,
         };

@@ -39,8 +39,8 @@ pub struct Ruleset {
 pub enum Site {
     /// A position of a ruleset, with its one argument, or else the list of them.
     Rules(RulesetId, Value),
-    /// A bare game tree, with the list of its options' node numbers. The solver makes these.
-    Tree(Value),
+    /// A bare game tree, which the solver has made.
+    Tree,
     Compound(super::Slice),
 }
 
@@ -50,7 +50,7 @@ const NO_RULES: u32 = u32::MAX;
 pub(super) struct Positions {
     owners: Vec<u32>,
     arguments: Vec<Value>,
-    known: HashTable<u32>,
+    known: HashTable<(Key, u32)>,
     rulesets: Vec<Ruleset>,
     known_rulesets: FxHashMap<(GameId, Value, Option<Compound>), RulesetId>,
     aliases: FxHashMap<(GameId, Value), Name>,
@@ -74,22 +74,38 @@ impl Default for Positions {
     }
 }
 
-#[inline]
-fn hash(owner: u32, arguments: Value) -> u64 {
-    FxBuildHasher.hash_one((owner, arguments))
+/// A node's owner and arguments in twelve bytes. The table holds it beside the node's number, which
+/// saves a read from far away in memory at every move.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Key([u32; 3]);
+
+/// Leaves five bits of a key for the kind of value.
+const MOST_RULESETS: usize = (1 << 27) - 1;
+
+impl Key {
+    #[inline(always)]
+    fn new(owner: u32, arguments: Value) -> Self {
+        let (tag, word) = arguments.words();
+        Self([word as u32, (word >> 32) as u32, owner << 5 | tag])
+    }
+
+    #[inline(always)]
+    fn hash(self) -> u64 {
+        let Self([low, high, owner]) = self;
+        FxBuildHasher.hash_one((owner, u64::from(high) << 32 | u64::from(low)))
+    }
 }
 
 impl Positions {
     #[inline]
     fn intern(&mut self, limits: &mut Limits, owner: u32, arguments: Value) -> Result<Node> {
-self.find(owner, arguments).map_or_else(|| self.add(limits, owner, arguments), Ok)
-}
+        self.find(owner, arguments).map_or_else(|| self.add(limits, owner, arguments), Ok)
+    }
 
     #[inline(always)]
     fn find(&self, owner: u32, arguments: Value) -> Option<Node> {
-        let is_it =
-            |&node: &u32| self.arguments[node as usize] == arguments && self.owners[node as usize] == owner;
-        self.known.find(hash(owner, arguments), is_it).map(|&node| Node(node as usize))
+        let key = Key::new(owner, arguments);
+        self.known.find(key.hash(), |&(own, _)| own == key).map(|&(_, node)| Node(node as usize))
     }
 
     fn add(&mut self, limits: &mut Limits, owner: u32, arguments: Value) -> Result<Node> {
@@ -99,7 +115,8 @@ self.find(owner, arguments).map_or_else(|| self.add(limits, owner, arguments), O
         }
         self.owners.push(owner);
         self.arguments.push(arguments);
-        self.known.insert_unique(hash(owner, arguments), node, |_| 0);
+        let key = Key::new(owner, arguments);
+        self.known.insert_unique(key.hash(), (key, node), |_| 0);
         Ok(Node(node as usize))
     }
 
@@ -109,10 +126,12 @@ self.find(owner, arguments).map_or_else(|| self.add(limits, owner, arguments), O
     #[inline(never)]
     fn rehash(&mut self, limits: &mut Limits, owner: u32, arguments: Value) -> Result<Node> {
         self.known = HashTable::new();
-        let mut known = HashTable::with_capacity(16.max(2 * self.owners.len()));
+        limits.reserve(self.owners.len() as u64, 40, "the table of positions")?;
+        let mut known = HashTable::with_capacity(16.max(self.owners.len() * 3 / 2));
         for (node, (&owner, &arguments)) in self.owners.iter().zip(&self.arguments).enumerate() {
             limits.tick(1)?;
-            known.insert_unique(hash(owner, arguments), node as u32, |_| 0);
+            let key = Key::new(owner, arguments);
+            known.insert_unique(key.hash(), (key, node as u32), |_| 0);
         }
         self.known = known;
         self.intern(limits, owner, arguments)
@@ -138,7 +157,8 @@ impl Heap {
     pub fn intern_ruleset(&mut self, mut ruleset: Ruleset) -> Result<(RulesetId, bool)> {
         ruleset.arguments = self.keep(ruleset.arguments)?;
         let Positions { rulesets, known_rulesets, .. } = &mut self.positions;
-        let next = RulesetId(rulesets.len());
+        let next =
+            Some(rulesets.len()).filter(|&next| next < MOST_RULESETS).map(RulesetId).ok_or_else(too_large)?;
         let id = *known_rulesets.entry((ruleset.id, ruleset.arguments, ruleset.mark)).or_insert(next);
         rulesets.extend((id == next).then_some(ruleset));
         Ok((id, id == next))
@@ -209,7 +229,7 @@ impl Heap {
     pub fn site(&self, node: Node) -> Site {
         match (self.positions.owners[node.0], self.positions.arguments[node.0]) {
             (NO_RULES, Value::Compound(pieces)) => Site::Compound(pieces),
-            (NO_RULES, options) => Site::Tree(options),
+            (NO_RULES, _) => Site::Tree,
             (owner, arguments) => Site::Rules(RulesetId(owner as usize), arguments),
         }
     }

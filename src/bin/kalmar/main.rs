@@ -5,6 +5,8 @@ mod files;
 mod memory;
 mod mllego;
 mod options;
+#[cfg(target_os = "linux")]
+mod pages;
 mod repl;
 mod run;
 mod stop;

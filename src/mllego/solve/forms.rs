@@ -93,10 +93,6 @@ impl Forms {
         Ok(id as Id)
     }
 
-    pub fn len(&self) -> usize {
-        self.forms.len()
-    }
-
     /// The form as a tensor: its factors, or itself alone.
     pub fn factors<'a>(&'a self, id: &'a Id) -> &'a [Id] {
         if let Form::Tensor(factors) = &self.forms[*id as usize] { factors } else { std::slice::from_ref(id) }

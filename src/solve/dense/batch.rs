@@ -138,7 +138,8 @@ impl<'a> Batch<'a> {
                     Method::Split(_)
                         if self.split(line, lane, count, cells, &mut reading, pairs).is_some() =>
                     {
-                        *effort += count / 16
+                        *effort +=
+                            24 + if reading.ranking.is_some() { count / 4 } else { count.min(FIRST_PAIRS) }
                     }
                     _ => line.scan(lane, count, cells, &mut reading, effort)?,
                 }
@@ -325,7 +326,7 @@ impl Line<'_> {
         }
         match least {
             ..VOID => return None,
-            ..SOLVED => {}
+            VOID..SOLVED => {}
             _ => reading.add(total.filter(|&total| total < 1 << 30)? as u32),
         }
         Some(())

@@ -41,6 +41,7 @@ impl Sweep {
 
     /// Fills what it easily can of the box up to the goal. It must run in a thread pool.
     pub fn fill_by_fronts(&mut self, goal: &Point, limits: &mut Limits) -> Result<()> {
+        self.aim_at(goal);
         let layout = self.table.layout.clone();
         let axis = layout.row_axis();
         let next_cell = |sweep: &Self, row: usize| -> Point {

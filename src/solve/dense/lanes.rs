@@ -5,7 +5,7 @@
 
 use multiversion::multiversion;
 
-use super::table::{ENDED, TROUBLE};
+use super::table::ENDED;
 use crate::solve::shape::Op;
 
 pub type Register = usize;
@@ -166,10 +166,10 @@ fn execute(instruction: &Instruction, registers: &[Vec<i32>], starts: &[u32], ou
             zip(out, &registers[so_far], &registers[number], |so_far, number| {
                 let offset = number.wrapping_sub(least);
                 let outside = if number < least { below } else { above };
-                let inside =
-                    if so_far < ENDED { TROUBLE } else { so_far.wrapping_add(offset.wrapping_mul(stride)) };
-                let place = if number >= least && (offset as u32) < size as u32 { inside } else { outside };
-                if place < ENDED { place.min(so_far) } else { place }
+                let is_inside = number >= least && (offset as u32) < size as u32;
+                let place =
+                    if is_inside { so_far.wrapping_add(offset.wrapping_mul(stride)) } else { outside };
+                if so_far < ENDED { so_far } else { place }
             });
         }
     }

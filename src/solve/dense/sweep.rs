@@ -41,6 +41,8 @@ pub struct Sweep {
     pub(super) pace: usize,
     /// The far corner of all that has been needed.
     reach: Point,
+    /// How many cells a large demand will fill, for the progress bar.
+    goal: Option<u64>,
     pub done: u64,
     pub failed: u64,
     /// About how many cells have been read.
@@ -65,14 +67,20 @@ impl Sweep {
     pub fn new(shape: Arc<Shape>, measure: Measure) -> Option<Self> {
         let layout = Layout::new(&shape.rules, [1; MOST_AXES], &shape.views)?;
         let ended = matches!(measure, Measure::Grundy(Play::Misere) | Measure::Outcome(Play::Misere));
+        let kernels = Kernels {
+            rays: shape.plan.iter().map(|_| Default::default()).collect(),
+            windows: shape.plan.iter().map(|planned| planned.amounts.clone().map(Window::new)).collect(),
+            sparse: Default::default(),
+        };
         Some(Self {
+            goal: None,
             reach: layout.least,
             table: Table::new(layout, false, ended.into()),
             kinds: shape.plan.iter().map(|planned| planned.line.kind).collect(),
             shape,
             measure,
             columns: None,
-            kernels: Kernels::default(),
+            kernels,
             ceiling: BLOCK_BITS,
             pace: 1,
             done: 0,
@@ -97,6 +105,10 @@ impl Sweep {
         (0..self.table.layout.arity).map(side).fold(1, u64::saturating_mul)
     }
 
+    pub(super) fn aim_at(&mut self, point: &Point) {
+        self.goal = Some(self.volume(point)).filter(|&volume| volume > 2 * self.done + (1 << 16));
+    }
+
     /// Fills the table up to a position. Returns false if the box would grow past `allowance` cells.
     pub fn demand(
         &mut self,
@@ -109,6 +121,7 @@ impl Sweep {
         let row_of = |point: &Point| -> Point {
             std::array::from_fn(|index| if index == axis { 0 } else { point[index] })
         };
+        self.aim_at(point);
         let (mut wanted, mut blocked) = (vec![*point], FxHashSet::default());
         while let Some(&goal) = wanted.last() {
             if !self.make_room(&goal, allowance, limits)? || self.failed > 1000 + self.done / 2 {
@@ -202,8 +215,7 @@ impl Sweep {
     pub(super) fn account(&mut self, positions: usize, effort: usize, limits: &mut Limits) -> Result<()> {
         self.done += positions as u64;
         self.effort += effort as u64;
-        let total = self.volume(&self.reach);
-        limits.advance("positions", self.done, Some(total).filter(|&total| total > self.done));
+        limits.advance("positions", self.done, self.goal.filter(|&goal| goal > self.done));
         limits.tick(8 + (positions + effort / 24) as u64)
     }
 
@@ -276,10 +288,7 @@ impl Sweep {
     }
 
     fn raise_ceiling(&mut self, value: u32, limits: &mut Limits) -> Result<()> {
-        if value >= self.ceiling {
-            self.ceiling = (value + 1).next_power_of_two();
-            self.reset_kernels();
-        }
+        self.ceiling = self.ceiling.max((value + 1).next_power_of_two());
         if value >= u16::LIMIT && !self.table.is_wide() {
             self.move_to(self.table.layout.clone(), true, limits)?;
         }
@@ -330,19 +339,14 @@ impl Sweep {
             self.table.copy_row(row, &mut table);
             limits.tick(u64::from(self.table.filled[row]) / 32)?;
         }
-        self.table = table;
-        self.columns = Columns::new(&self.shape.rules, &self.shape.plan, &self.table.layout);
-        self.reset_kernels();
-        Ok(())
-    }
-
-    fn reset_kernels(&mut self) {
-        let plan = &self.shape.plan;
-        if self.kernels.windows.is_empty() {
-            self.kernels.windows =
-                plan.iter().map(|planned| planned.amounts.clone().map(Window::new)).collect();
-        }
-        self.kernels.rays = plan.iter().map(|_| Default::default()).collect();
+        let (old, new) = (&self.table.layout, &table.layout);
+        self.kernels
+            .rays
+            .iter_mut()
+            .for_each(|rays| rays.move_to(|place| new.place_in(&new.views[0], &old.point(place))));
         self.kernels.sparse = Default::default();
+        self.columns = Columns::new(&self.shape.rules, &self.shape.plan, new);
+        self.table = table;
+        Ok(())
     }
 }

@@ -156,6 +156,17 @@ impl Layout {
                 .sum::<usize>()
     }
 
+    /// The point at a place of the first view.
+    pub fn point(&self, place: usize) -> Point {
+        let (view, mut point) = (&self.views[0], self.least);
+        let mut rest = place - view.base;
+        for axis in self.outer_axes().chain([view.axis]) {
+            point[axis] += (rest / view.strides[axis]) as i64;
+            rest %= view.strides[axis];
+        }
+        point
+    }
+
     /// The number of the row of a point inside the box.
     pub fn row(&self, point: &Point) -> usize {
         self.outer_axes()
@@ -203,7 +214,7 @@ impl Table {
         matches!(self.cells, Cells::Wide(_))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, place: usize) -> Entry {
         let (code, value): (u32, _) =
             with_cells!(&self.cells, cells => (Into::into(cells[place]), cells[place].value()));

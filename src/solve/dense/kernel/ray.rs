@@ -1,6 +1,8 @@
 //! Rays: each line of the table keeps a running summary of its cells, so that a position reads only
 //! the cells that are new since the last.
 
+use rustc_hash::FxHashMap;
+
 use super::{NO_OPTION, Reading};
 use crate::solve::dense::table::{Cell, SOLVED, VOID};
 
@@ -10,30 +12,38 @@ const SHORTEST: usize = 8;
 /// Bit sets are read four words at a time.
 type Block = [u64; 4];
 pub const BLOCK_BITS: u32 = 256;
+const FULL: Block = [u64::MAX; 4];
 
 /// The summaries of one move line.
 #[derive(Default)]
 pub struct Rays {
-    /// For the place at which a line starts, its number plus 1.
-    numbers: Vec<u32>,
+    /// By the place at which a line starts.
+    numbers: FxHashMap<u32, u32>,
     lines: Vec<Summary>,
-    /// For each line the set of its Grundy values.
+    /// The sets of Grundy values: the first block of every line, then the second of every line, and
+    /// so on. Neighbouring positions have neighbouring lines and similar values.
     blocks: Vec<Block>,
+    /// For how many lines there is room, and for how many blocks in each.
+    room: usize,
+    depth: usize,
+    /// The line that was read last, since the next is nearly always that or its neighbour.
+    last: usize,
 }
 
 #[derive(Clone, Copy)]
 struct Summary {
+    first: u32,
     cells: u32,
     /// How many blocks of its set are full.
     full: u32,
-    best: u64,
     has_move: bool,
+    best: u64,
 }
 
 /// The Grundy values on a ray.
 #[derive(Clone, Copy)]
 pub struct Set {
-    start: usize,
+    number: u32,
     full: u32,
 }
 
@@ -45,7 +55,7 @@ pub enum Read {
 }
 
 impl Rays {
-    /// Takes in `count` cells from `first` on. `ceiling` is above every value, and the same in every call.
+    /// Takes in `count` cells from `first` on. `ceiling` is above every value.
     #[inline(always)]
     pub fn read<C: Cell>(
         &mut self,
@@ -54,14 +64,18 @@ impl Rays {
         ceiling: u32,
         reading: &mut Reading,
     ) -> Read {
-        let width = if reading.ranking.is_some() { 0 } else { (ceiling / BLOCK_BITS) as usize };
-        let number = match self.numbers.get(first).copied() {
-            _ if count < SHORTEST => return Read::Declined,
-            Some(number @ 1..) => number as usize - 1,
-            _ if let Some(number) = self.open(first, width, cells.len()) => number,
-            _ => return Read::Declined,
+        let depth = if reading.ranking.is_some() { 0 } else { (ceiling / BLOCK_BITS) as usize };
+        if count < SHORTEST || depth != self.depth && !self.resize(self.room, depth, cells.len()) {
+            return Read::Declined;
+        }
+        let starts_here =
+            |number: &usize| self.lines.get(*number).is_some_and(|line| line.first as usize == first);
+        let near = [self.last, self.last + 1, self.last.wrapping_sub(1)].into_iter().find(starts_here);
+        let Some(number) = near.or_else(|| self.find_or_open(first, cells.len())) else {
+            return Read::Declined;
         };
-        let (line, blocks) = (&mut self.lines[number], &mut self.blocks[number * width..][..width]);
+        self.last = number;
+        let line = &mut self.lines[number];
         if line.cells as usize > count {
             return Read::Declined;
         }
@@ -72,14 +86,13 @@ impl Rays {
                 (..SOLVED, _) => {}
                 (_, Some(ranking)) => line.best = line.best.min(ranking.key(cell.value()).into()),
                 (_, None) => {
+                    let value = cell.value() as usize;
                     let word =
-                        &mut blocks[(cell.value() / BLOCK_BITS) as usize][cell.value() as usize / 64 % 4];
-                    *word |= 1 << (cell.value() % 64);
-                    if *word == u64::MAX {
-                        line.full += blocks[line.full as usize..]
-                            .iter()
-                            .take_while(|&&block| block == [u64::MAX; 4])
-                            .count() as u32;
+                        &mut self.blocks[value / BLOCK_BITS as usize * self.room + number][value / 64 % 4];
+                    *word |= 1 << (value % 64);
+                    let is_full = *word == u64::MAX;
+                    while is_full && self.blocks.get(line.full as usize * self.room + number) == Some(&FULL) {
+                        line.full += 1;
                     }
                 }
             }
@@ -88,22 +101,40 @@ impl Rays {
         }
         reading.best = reading.best.min(line.best);
         reading.has_move |= line.has_move;
-        Read::Done(Set { start: number * width, full: line.full })
+        Read::Done(Set { number: number as u32, full: line.full })
     }
 
-    /// The summaries may not outgrow the table.
-    #[cold]
-    fn open(&mut self, first: usize, width: usize, places: usize) -> Option<usize> {
-        if (self.lines.len() + 1) * (width + 1) * size_of::<Block>() > 2 * places + (1 << 22) {
+    /// Follows the table to a new layout.
+    pub fn move_to(&mut self, new_place: impl Fn(usize) -> usize) {
+        self.lines.iter_mut().for_each(|line| line.first = new_place(line.first as usize) as u32);
+        self.numbers = self.lines.iter().map(|line| line.first).zip(0..).collect();
+    }
+
+    #[inline(never)]
+    fn find_or_open(&mut self, first: usize, places: usize) -> Option<usize> {
+        if let Some(&number) = self.numbers.get(&(first as u32)) {
+            return Some(number as usize);
+        }
+        if self.lines.len() == self.room && !self.resize(2 * self.room + 1, self.depth, places) {
             return None;
         }
-        if self.numbers.is_empty() {
-            self.numbers = vec![0; places];
-        }
-        self.lines.push(Summary { cells: 0, full: 0, best: NO_OPTION, has_move: false });
-        self.blocks.resize(self.lines.len() * width, Block::default());
-        self.numbers[first] = self.lines.len() as u32;
+        self.numbers.insert(first as u32, self.lines.len() as u32);
+        self.lines.push(Summary { first: first as u32, cells: 0, full: 0, best: NO_OPTION, has_move: false });
         Some(self.lines.len() - 1)
+    }
+
+    /// Returns false if the summaries would outgrow the table.
+    #[cold]
+    fn resize(&mut self, room: usize, depth: usize, places: usize) -> bool {
+        if room * (depth + 1) * size_of::<Block>() > 4 * places + (1 << 23) {
+            return false;
+        }
+        let mut blocks = vec![Block::default(); room * depth];
+        for (new, old) in blocks.chunks_mut(room.max(1)).zip(self.blocks.chunks(self.room.max(1))) {
+            new[..old.len()].copy_from_slice(old);
+        }
+        (self.blocks, self.room, self.depth) = (blocks, room, depth);
+        true
     }
 }
 
@@ -114,8 +145,8 @@ pub fn least_missing(rays: &[Rays], sets: &[(usize, Set)], from: u32, ceiling: u
     for index in from / BLOCK_BITS..ceiling / BLOCK_BITS {
         let mut union = Block::default();
         for &(line, set) in sets {
-            let block = &rays[line].blocks[set.start + index as usize];
-            union = std::array::from_fn(|word| union[word] | block[word]);
+            let block = &rays[line].blocks[index as usize * rays[line].room + set.number as usize];
+            (0..4).for_each(|word| union[word] |= block[word]);
         }
         if union.iter().fold(u64::MAX, |all, word| all & word) == u64::MAX {
             continue;
