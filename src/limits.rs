@@ -15,6 +15,7 @@ const POLL_INTERVAL: u64 = 1 << 12;
 /// Asking the system for the memory in use is slower than reading the clock.
 const MEMORY_INTERVAL: Duration = Duration::from_millis(2);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
+const MEMORY_LIMIT: &str = "the memory limit";
 const OUT_OF_BUDGET: &str = "the work budget is spent";
 
 /// Stops a running computation from another thread or a signal handler.
@@ -117,15 +118,18 @@ impl Limits {
         }
         let (needed, limit) = (size_text(bytes), size_text(limit));
         let message = match bytes {
-            ..PAST_COUNTING => format!("{what} would need {needed} more, past the memory limit of {limit}"),
-            _ => format!("{what} would need far more than the memory limit of {limit}"),
+            ..PAST_COUNTING => format!("{what} would need {needed} more, past {MEMORY_LIMIT} of {limit}"),
+            _ => format!("{what} would need far more than {MEMORY_LIMIT} of {limit}"),
         };
         Err(Fault::caused(Cause::Limit, message).hint("ask for a smaller case, or raise --max-memory"))
     }
 
-    /// Whether so much memory is in use that unfinished work should be freed.
-    pub fn is_crowded(&self) -> bool {
-        self.max_memory.is_some_and(|limit| memory_in_use() > limit / 2)
+    /// Whether so much memory is in use that the work that this fault stopped should be freed.
+    pub fn is_crowded(&self, fault: &Fault) -> bool {
+        // Work that has run out of memory once is not likely to be of use again.
+        let share =
+            if fault.cause() == Cause::Limit && fault.message().contains(MEMORY_LIMIT) { 8 } else { 2 };
+        self.max_memory.is_some_and(|limit| memory_in_use() > limit / share)
     }
 
     /// Allows `work` more units, or fewer if a budget is running. Pass the result to [`Self::end_budget`].
@@ -160,7 +164,7 @@ impl Limits {
         if now >= self.memory_checked + MEMORY_INTERVAL {
             self.memory_checked = now;
             if let Some(limit) = self.max_memory.filter(|&limit| memory_in_use() > limit) {
-                let message = format!("the memory limit of {} was reached", size_text(limit));
+                let message = format!("{MEMORY_LIMIT} of {} was reached", size_text(limit));
                 return Err(self.limit(message).hint("ask for a smaller case, or raise --max-memory"));
             }
         }

@@ -172,7 +172,10 @@ impl<H: Host> Machine<H> {
             _ => return Err(self.no_collection("`in`", collection, &self.quote(spans[1]))),
         };
         let looked_at = if let Value::Range(_) = collection { 1 } else { usize::MAX };
-        let has = |sort| self.heap.iter(collection).take(looked_at).any(|own| own.sort() == sort);
+        let has = |sort| match collection {
+            Value::Set(set) => self.heap.items(set).binary_search_by_key(&sort, |own| own.sort()).is_ok(),
+            _ => self.heap.iter(collection).take(looked_at).any(|own| own.sort() == sort),
+        };
         let first = self.heap.iter(collection).next();
         match first {
             Some(other) if !is_there && !has(item.sort()) => match item {

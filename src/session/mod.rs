@@ -186,7 +186,7 @@ impl Session {
         let checkpoint = self.solver.checkpoint();
         let result = self.act(statement, tally).map_err(|fault| fault.at(statement.span));
         self.solver.tidy();
-        if result.is_err() && self.solver.limits.is_crowded() {
+        if result.as_ref().is_err_and(|fault| self.solver.limits.is_crowded(fault)) {
             self.solver.roll_back(checkpoint);
         }
         result

@@ -13,7 +13,7 @@ use crate::limits::{Limits, with_stack};
 /// Nobody reads more faults than this, and finding an offer for each takes time.
 const MAX_FAULTS: usize = 100;
 /// The memory that a token takes while its statement is parsed, and the work that it is.
-const BYTES_PER_TOKEN: usize = 250;
+const BYTES_PER_TOKEN: usize = 160;
 const WORK_PER_TOKEN: u64 = 16;
 
 /// Reads all that can be read of a source, and says what is wrong with the rest.

@@ -1,5 +1,7 @@
 //! Whatever grows without end is stopped, and the session goes on.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use kalmar::{Cause, Format, Session};
@@ -15,8 +17,7 @@ fn woven(n, k) = if n == 0 then nim(k)
 fn nested(n, k) = if n == 0 then [k] else [nested(n - 1, k)]
 fn stacked(n, k) = if n == 0 then nim(k) else if even(n) then stacked(n - 1, k) + 0 else stacked(n - 1, k) v 0
 game boxed(g: game) { move o for o in options(g) }
-fn boxes(n, k) = if n == 0 then nim(k) else boxed(boxes(n - 1, k))
-fn doubled(g, n) = if n == 0 then len(pieces(g)) else doubled(g + g, n - 1)";
+fn boxes(n, k) = if n == 0 then nim(k) else boxed(boxes(n - 1, k))";
 
 #[test]
 fn few_long_steps_count_as_much_as_many_short_ones() {
@@ -45,7 +46,6 @@ fn few_long_steps_count_as_much_as_many_short_ones() {
         "count(heaps as selective == heaps for i in 1..500)",
         "[word] * 500",
         "print(word for i in 1..500)",
-        "doubled(nim(1), 22)",
         "shared(60, 0)",
         "[woven(60, 0)]",
         "woven(60, 0) as selective",
@@ -69,12 +69,20 @@ fn shared_parts_are_compared_once() {
 fn values_nest_as_deep_as_memory_allows() {
     let mut session = Session::builder().format(Format::Json).build();
     session.run("shapes", SHAPES).unwrap();
-    for (shape, length) in [("nested", 100_005), ("stacked", 250_008), ("boxes", 350_010)] {
+    for (shape, length) in [("nested", 100_005), ("stacked", 250_010), ("boxes", 350_010)] {
         let (low, high) = (format!("{shape}(50000, 2)"), format!("{shape}(50000, 3)"));
         assert_eq!(session.eval(&format!("sort([{high}, {low}]) == [{low}, {high}]")).unwrap(), "true");
         assert_eq!(session.eval(&format!("[{low}]")).unwrap().len(), length, "{shape}");
     }
     assert_eq!(session.eval("len(pieces(stacked(50000, 2) as selective))").unwrap(), "50001");
+}
+
+#[test]
+fn a_set_knows_which_kinds_it_holds() {
+    let mut session = Session::builder().build();
+    session.run("mixed", "let mixed = {1..99} | {\"b\", [1]}").unwrap();
+    assert_eq!(session.eval("[0 in mixed, \"a\" in mixed, [2] in mixed]").unwrap(), "[false, false, false]");
+    assert_eq!(session.eval("true in mixed").unwrap_err().cause(), Cause::Error);
 }
 
 #[test]
@@ -87,14 +95,17 @@ fn a_long_sort_is_right() {
 /// The limit falls at each place in turn, so also while a table of positions or of lists grows.
 #[test]
 fn a_limit_at_any_moment_leaves_the_values_right() {
-    let source = "len({[n, -n] for n in 0..<8000}) + len({nim(n % 8000) for n in 0..<16000})";
-    for polls in 0..40 {
-        let builder = Session::builder().clock(counting_clock()).timeout(Duration::from_millis(polls));
-        let mut session = builder.build();
-        session.run("kept", "let kept = [nim(77), [5, -5]]").unwrap();
-        _ = session.eval(&format!("let all = [[n, -n] for n in 0..<8000]; {source}"));
-        let same = (0..3).find_map(|_| session.eval("kept == [nim(77), [5, -5]]").ok());
-        assert!(same.as_deref() == Some("true") || same.is_none() && polls < 10, "{polls}: {same:?}");
+    for polls in 1..40 {
+        let (counted, is_running) = (counting_clock(), Arc::new(AtomicBool::new(true)));
+        let runs = is_running.clone();
+        let clock = move || if runs.load(Relaxed) { counted() } else { Duration::ZERO };
+        let mut session = Session::builder().clock(clock).timeout(Duration::from_millis(polls)).build();
+        let values = "[(nim(n), -n) for n in 0..<8000]";
+        session.run("early", "let early = [(nim(5), -5)]").unwrap();
+        _ = session.eval(&format!("let first = {values}"));
+        is_running.store(false, Relaxed);
+        let source = format!("let a = {values}; let b = {values}; [a == b, len(set(a ++ b ++ early))]");
+        assert_eq!(session.eval(&source).unwrap(), "[true, 8000]", "after {polls} polls");
     }
 }
 
@@ -115,6 +126,7 @@ fn the_memory_limit_says_what_grew() {
         ("primes(10 ** 15)", "the primes up to"),
         ("mex(1..10 ** 15)", "the numbers that `mex` has seen"),
         ("fn f(n) = f(n + 1); f(0)", "the recursion of `f`"),
+        ("fn f(g) = f(g + g); f(nim(1))", "the pieces of a compound"),
         ("game g(n) { move self(n + 1) }; outcome(g(0))", "if the game is endless"),
     ];
     assert_none(cases.into_iter().filter_map(|(source, cause)| {
