@@ -106,6 +106,10 @@ impl Solver {
     }
 
     fn each_compound_option(&mut self, compound: Slice, visit: Visit) -> Result<()> {
+        // Where every piece moves and splits, their number doubles with each move.
+        if compound.len() > 1 << 12 {
+            self.limits.reserve(compound.len() as u64, 128, "the moves of a compound of so many pieces")?;
+        }
         let (kind, pieces) = (compound.kind(), self.heap.items(compound).to_vec());
         // Equal pieces stand side by side, and share their choices.
         let groups: Vec<_> = pieces.chunk_by(Value::eq).collect();

@@ -127,6 +127,7 @@ fn the_memory_limit_says_what_grew() {
         ("mex(1..10 ** 15)", "the numbers that `mex` has seen"),
         ("fn f(n) = f(n + 1); f(0)", "the recursion of `f`"),
         ("fn f(g) = f(g + g); f(nim(1))", "the pieces of a compound"),
+        ("game g() { move self() ^ self() }; suspense(g())", "a compound of so many pieces"),
         ("game g(n) { move self(n + 1) }; outcome(g(0))", "if the game is endless"),
     ];
     assert_none(cases.into_iter().filter_map(|(source, cause)| {

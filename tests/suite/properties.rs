@@ -8,12 +8,23 @@ use proptest::test_runner::{Config, RngSeed};
 use crate::bounded::{Run, assert_agree, limited};
 use crate::programs::Choices;
 
+/// `PROPTEST_CASES` asks for a longer run.
 fn cases(cases: u32) -> Config {
+    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |count| count.parse().unwrap());
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
 const WORDS: &str = "game g fn f let check move self for in if then else with where as v not n x 0 1 9 inf \
                      ( ) ( ) [ ] { } , ; : . .. = == <= + - ** ^ | \"a\" “ # \n nim lego s grundy table é ∞ \u{1b}";
+
+/// Every option has ended, although a piece of it has a cycle.
+#[test]
+fn the_engines_agree_on_a_cycle_that_is_cut_short() {
+    let games = "game spin() { move self() }";
+    let question = "ks(compound(continued, [nim(1), nim(1) ^ spin()]))";
+    assert_eq!(limited().build().eval(&format!("{games}; {question}")).unwrap(), "1");
+    assert_eq!(assert_agree(&[games, question]), 1);
+}
 
 proptest! {
     #![proptest_config(cases(40))]
