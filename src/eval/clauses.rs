@@ -137,12 +137,58 @@ impl<H: Host> Clauses<H> {
         m: &mut Machine<H>,
         visit: &mut impl FnMut(&mut Machine<H>) -> Result<bool>,
     ) -> Result<bool> {
+        self.each_of(&self.steps, m, visit)
+    }
+
+    #[inline]
+    fn each_of(
+        &self,
+        steps: &[Step<H>],
+        m: &mut Machine<H>,
+        visit: &mut impl FnMut(&mut Machine<H>) -> Result<bool>,
+    ) -> Result<bool> {
         let is_outermost = self.probes.as_ref().is_some_and(|probes| m.expect(probes));
-        let result = follow(&self.steps, m, visit).map_err(|fault| m.blame(fault, self.is_users));
+        let result = follow(steps, m, visit).map_err(|fault| m.blame(fault, self.is_users));
         if is_outermost {
             m.preview = Preview::None;
         }
         result
+    }
+
+    /// The variable of the last clause, if that runs over a range.
+    pub fn last_counter(&self) -> Option<Slot> {
+        if let Step::For(Pattern::Name(slot, _), Source::Range(_)) = self.steps.last()? {
+            Some(*slot)
+        } else {
+            None
+        }
+    }
+
+    /// Like [`Self::each`] if there is a [`Self::last_counter`], but `visit` is told how many bindings
+    /// follow in which that rises by one, and says how many of them it has dealt with too.
+    pub fn each_run(
+        &self,
+        m: &mut Machine<H>,
+        visit: &mut dyn FnMut(&mut Machine<H>, u64) -> Result<u64>,
+    ) -> Result<()> {
+        let Some((last @ Step::For(pattern, Source::Range(range)), outer)) = self.steps.split_last() else {
+            return Ok(());
+        };
+        let run = &mut |m: &mut Machine<H>| {
+            let (Cursor::Steps { mut next, step, mut left }, mark) = (range.open(m)?, m.heap.mark()) else {
+                return Ok(true);
+            };
+            while left > 0 {
+                m.bind(pattern, Value::Int(next))?;
+                let done =
+                    1 + visit(m, if step == 1 { left - 1 } else { 0 }).inspect_err(|_| last.own_up(m))?;
+                (next, left) = (next.wrapping_add(step.wrapping_mul(done as i64)), left - done);
+                m.heap.release(mark);
+                m.limits.tick(1 + done / 8)?;
+            }
+            Ok(true)
+        };
+        self.each_of(outer, m, run).map(drop)
     }
 
     pub fn with_probes(self, probes: Vec<Probe<H>>) -> Self {

@@ -24,7 +24,21 @@ impl<H: Host> Compiler<'_, H> {
         if let ExprKind::Comprehension { item, clauses } = &items.kind {
             let clauses =
                 if stops_early { self.clauses(clauses, true) } else { self.sweep(clauses, &[item]) }?;
-            let (place, item) = (item.span, self.in_role(item, role)?);
+            let (place, bulk, item) = (item.span, self.bulk(item, &clauses)?, self.in_role(item, role)?);
+            if let Some(bulk) = bulk.filter(|_| !stops_early) {
+                return Ok(Code::run(move |m| {
+                    let mut fold = Fold::new(builtin, m);
+                    let add = &mut |m: &mut Machine<H>, items: &[Value]| {
+                        items
+                            .iter()
+                            .try_for_each(|&item| fold.add(m, item).map(drop))
+                            .map_err(|fault| fault.at(place))
+                    };
+                    bulk.each(m, &clauses, &item, add)
+                        .and_then(|_| fold.finish(m))
+                        .map_err(|fault| fault.at(span))
+                }));
+            }
             return Ok(Code::run(move |m| {
                 let mut fold = Fold::new(builtin, m);
                 let add = &mut |m: &mut Machine<H>| {

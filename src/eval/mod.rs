@@ -4,6 +4,7 @@
 //! [`Host`]. Variables, arguments and the items of unfinished lists share one stack.
 
 mod builtins;
+mod bulk;
 mod calls;
 mod check;
 mod clauses;
@@ -53,6 +54,17 @@ pub trait Host: Sized + Send + 'static {
 
     /// The answer, if the arguments are known to be a position whose answer is at hand.
     fn recall(&mut self, question: Question, ruleset: RulesetId, arguments: &[i64]) -> Option<Value>;
+
+    /// The same for up to `count` positions in a row, in which one argument rises by one, as far as they are at hand.
+    fn recall_run(
+        &mut self,
+        question: Question,
+        ruleset: RulesetId,
+        first: &[i64],
+        axis: usize,
+        count: usize,
+        answers: &mut Vec<Value>,
+    );
 
     /// Whether it gains from hearing of questions beforehand.
     fn looks_ahead(&self) -> bool;

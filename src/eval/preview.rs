@@ -74,7 +74,7 @@ impl<H: Host> Compiler<'_, H> {
         Ok(())
     }
 
-    fn asks(&self, expr: &Expr) -> bool {
+    pub fn asks(&self, expr: &Expr) -> bool {
         expr.any(&mut |part| {
             self.machine
                 .program
@@ -101,21 +101,17 @@ impl<H: Host> Compiler<'_, H> {
             ExprKind::Call { callee, arguments } => (self.machine.program.builtin(callee), &arguments[..]),
             _ => (None, &[][..]),
         };
-        let play = match arguments.get(1).map(|play| &play.value.kind) {
-            Some(ExprKind::Text(play)) => Play::named(play),
-            other => other.is_none().then_some(Play::Normal),
-        };
-        let (builtin, play, ruleset, numbers) = match (callee, arguments.split_first(), play) {
-            (Some(Builtin::First | Builtin::Any | Builtin::All), ..) => return Ok(()),
-            (Some(Builtin::Period), Some((ruleset, limit)), _) => {
-                (Builtin::Period, Play::Normal, &ruleset.value, limit)
+        let (question, ruleset, numbers) = match (callee, arguments) {
+            (Some(Builtin::First | Builtin::Any | Builtin::All), _) => return Ok(()),
+            (Some(builtin @ Builtin::Period), [ruleset, limit @ ..]) => {
+                (Question { builtin, play: Play::Normal }, &ruleset.value, limit)
             }
-            (Some(builtin), Some((position, _)), Some(play))
+            (Some(builtin), _)
                 if builtin.is_question()
-                    && let ExprKind::Call { callee, arguments } = &position.value.kind
-                    && arguments.iter().all(|argument| argument.name.is_none()) =>
+                    && let Some(found @ (_, _, numbers)) = Question::about_call(builtin, arguments)
+                    && numbers.iter().all(|number| number.name.is_none()) =>
             {
-                (builtin, play, &**callee, &arguments[..])
+                found
             }
             _ => return expr.children().into_iter().try_for_each(|child| self.probe(clauses, child, probes)),
         };
@@ -130,7 +126,7 @@ impl<H: Host> Compiler<'_, H> {
         };
         let (all, ends) = clauses.split_at(clauses.iter().rposition(binds).map_or(0, |last| last + 1));
         probes.push(Probe {
-            question: Question { builtin, play },
+            question,
             all: self.clauses(all.iter().copied(), false)?,
             ends: self.clauses(ends.iter().copied(), false)?,
             ruleset: self.expr(ruleset)?,

@@ -6,7 +6,7 @@ use super::calls::Call;
 use super::code::{Code, Compiler, Role};
 use super::{Host, Machine};
 use crate::diagnostic::{Result, Span};
-use crate::ir::{Argument, Builtin, ExprKind};
+use crate::ir::{Argument, Builtin, Expr, ExprKind};
 use crate::theory::Play;
 use crate::value::{RulesetId, Value};
 
@@ -15,6 +15,25 @@ use crate::value::{RulesetId, Value};
 pub struct Question {
     pub builtin: Builtin,
     pub play: Play,
+}
+
+impl Question {
+    /// If the position is written as a call, and the play as a word: the question, the callee and its arguments.
+    pub fn about_call(builtin: Builtin, arguments: &[Argument]) -> Option<(Self, &Expr, &[Argument])> {
+        let (position, play) = match arguments {
+            _ if arguments.iter().any(|argument| argument.name.is_some()) => return None,
+            [position] => (position, Play::Normal),
+            [position, play]
+                if builtin.signature().parameters.len() == 2
+                    && let ExprKind::Text(play) = &play.value.kind =>
+            {
+                (position, Play::named(play)?)
+            }
+            _ => return None,
+        };
+        let ExprKind::Call { callee, arguments } = &position.value.kind else { return None };
+        Some((Self { builtin, play }, callee, arguments))
+    }
 }
 
 impl Builtin {
@@ -31,21 +50,14 @@ impl<H: Host> Compiler<'_, H> {
         arguments: &[Argument],
         span: Span,
     ) -> Result<Option<Code<H>>> {
-        let (position, play) = match arguments {
-            [position] => (position, Some(Play::Normal)),
-            [position, Argument { value, .. }] if let ExprKind::Text(play) = &value.kind => {
-                (position, Play::named(play))
-            }
-            _ => return Ok(None),
-        };
-        let (ExprKind::Call { callee, arguments }, Some(play)) = (&position.value.kind, play) else {
+        let Some((question, callee, given)) = Question::about_call(builtin, arguments) else {
             return Ok(None);
         };
         if self.machine.program.builtin(callee).is_some() {
             return Ok(None);
         }
-        let call = self.call_site(callee, arguments, Role::Value, position.value.span)?;
-        let (callee, question) = (self.expr(callee)?, Question { builtin, play });
+        let call = self.call_site(callee, given, Role::Value, arguments[0].value.span)?;
+        let callee = self.expr(callee)?;
         let usual = OnceLock::new();
         Ok(Some(Code::run(move |m| {
             let callee = callee.get(m)?;

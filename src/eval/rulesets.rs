@@ -7,7 +7,7 @@ use super::{Host, Machine};
 use crate::diagnostic::{Fault, Result, SourceId};
 use crate::ir::{Game, GameId, Kind};
 use crate::theory::Compound;
-use crate::value::{Ruleset, RulesetId, Value};
+use crate::value::{Node, Ruleset, RulesetId, Value};
 
 /// Why some arguments are no position.
 #[derive(Clone, Copy)]
@@ -109,6 +109,23 @@ impl<H: Host> Machine<H> {
             return self.call(self.slot(Game::SELF), call);
         };
         let start = self.stack.len();
+        let position = match self.push_own_arguments(game, call)? {
+            None => {
+                let arguments = self.heap.bundle(&self.stack[start..])?;
+                self.own_position(ruleset, game, arguments, self.heap.known_atom(ruleset, arguments), call)
+            }
+            Some(index) if game.tests.is_empty() || call.role != Role::Piece => {
+                self.no_position(ruleset, start, Flaw::Negative(index), call)
+            }
+            Some(_) => self.land_own(ruleset, call, start),
+        };
+        self.stack.truncate(start);
+        position
+    }
+
+    /// Returns the first of them that is a negative `nat`.
+    #[inline(always)]
+    pub(super) fn push_own_arguments(&mut self, game: &Game, call: &Call<H>) -> Result<Option<usize>> {
         let mut negative = None;
         for (index, (argument, parameter)) in call.arguments.iter().zip(&game.position.parameters).enumerate()
         {
@@ -121,25 +138,37 @@ impl<H: Host> Machine<H> {
             }
             self.stack.push(value);
         }
-        let position = match negative {
-            None if game.tests.is_empty() => self.heap.atom(ruleset, &self.stack[start..]),
-            None if let Some(node) = self.heap.known_atom(ruleset, &self.stack[start..])?
-                && node.0 >= self.checked_from
-                && self.heap.ruleset(ruleset).mark.is_none() =>
-            {
-                Ok(Value::Atom(node))
-            }
-            Some(index) if game.tests.is_empty() || call.role != Role::Piece => {
-                self.no_position(ruleset, start, Flaw::Negative(index), call)
-            }
+        Ok(negative)
+    }
+
+    /// The position with these bundled arguments, none of them negative. `known` is its node if it has been met.
+    #[inline(always)]
+    pub(super) fn own_position(
+        &mut self,
+        ruleset: RulesetId,
+        game: &Game,
+        arguments: Value,
+        known: Option<Node>,
+        call: &Call<H>,
+    ) -> Result<Value> {
+        let is_checked =
+            |node: Node| node.0 >= self.checked_from && self.heap.ruleset(ruleset).mark.is_none();
+        match known {
+            Some(node) if game.tests.is_empty() || is_checked(node) => Ok(Value::Atom(node)),
+            _ if game.tests.is_empty() => self.heap.bundled_atom(ruleset, arguments),
             _ => {
-                self.push_ruleset(ruleset);
-                self.stack[start..].rotate_left(call.labels.len());
-                self.land(ruleset, call, start, |m, arguments| m.heap.atom(ruleset, &m.stack[arguments]))
+                let start = self.stack.len();
+                self.heap.unpack(ruleset, arguments, &mut self.stack);
+                self.land_own(ruleset, call, start)
             }
-        };
-        self.stack.truncate(start);
-        position
+        }
+    }
+
+    /// The arguments are on the stack from `start` on.
+    fn land_own(&mut self, ruleset: RulesetId, call: &Call<H>, start: usize) -> Result<Value> {
+        self.push_ruleset(ruleset);
+        self.stack[start..].rotate_left(call.labels.len());
+        self.land(ruleset, call, start, |m, arguments| m.heap.atom(ruleset, &m.stack[arguments]))
     }
 
     pub(super) fn call_ruleset(&mut self, ruleset: RulesetId, call: &Call<H>) -> Result<Value> {

@@ -91,6 +91,29 @@ impl Host for Tables {
         question.plain_answer(self.dense.recall(ruleset, arguments, question.measure()?)?)
     }
 
+    fn recall_run(
+        &mut self,
+        question: Question,
+        ruleset: RulesetId,
+        first: &[i64],
+        axis: usize,
+        count: usize,
+        answers: &mut Vec<Value>,
+    ) {
+        match question.measure() {
+            _ if question.builtin == Builtin::Outcome => {}
+            Some(measure @ Measure::Outcome(_)) => {
+                self.dense.recall_run(ruleset, first, axis, count, measure, |value| {
+                    answers.push((value == GOOD).into())
+                })
+            }
+            Some(measure) => self
+                .dense
+                .recall_run(ruleset, first, axis, count, measure, |value| answers.push(number(value))),
+            None => {}
+        }
+    }
+
     fn looks_ahead(&self) -> bool {
         self.threads > 1 && self.engine == Engine::Auto
     }

@@ -184,18 +184,23 @@ impl Heap {
     #[inline]
     pub fn atom(&mut self, ruleset: RulesetId, arguments: &[Value]) -> Result<Value> {
         let arguments = self.bundle(arguments)?;
+        self.bundled_atom(ruleset, arguments)
+    }
+
+    #[inline]
+    pub fn bundled_atom(&mut self, ruleset: RulesetId, arguments: Value) -> Result<Value> {
         self.positions.intern(&mut self.limits, ruleset.0 as u32, arguments).map(Value::Atom)
     }
 
-    /// The position with these arguments, if it has been met.
-    #[inline]
-    pub fn known_atom(&mut self, ruleset: RulesetId, arguments: &[Value]) -> Result<Option<Node>> {
-        let arguments = self.bundle(arguments)?;
-        Ok(self.positions.find(ruleset.0 as u32, arguments))
+    /// The position with these bundled arguments, if it has been met.
+    #[inline(always)]
+    pub fn known_atom(&self, ruleset: RulesetId, arguments: Value) -> Option<Node> {
+        self.positions.find(ruleset.0 as u32, arguments)
     }
 
+    /// A position's arguments as one kept value.
     #[inline(always)]
-    fn bundle(&mut self, arguments: &[Value]) -> Result<Value> {
+    pub fn bundle(&mut self, arguments: &[Value]) -> Result<Value> {
         let arguments = if let [only] = arguments { *only } else { self.list(arguments)? };
         self.keep(arguments)
     }

@@ -1,5 +1,7 @@
 //! Solves the positions of a batch one after another, from the places that the columns have given.
 
+use std::ops::Range;
+
 use multiversion::multiversion;
 
 use super::columns::Columns;
@@ -21,6 +23,8 @@ const FEW_PAIRS: usize = 64;
 const FIRST_PAIRS: usize = 256;
 /// Seeking one value in a pair costs about this much less than marking the pair.
 const SEEKING_GAIN: usize = 12;
+
+const SHORT_SCAN: i32 = 8;
 
 /// What carries over from one position to the next.
 #[derive(Default)]
@@ -57,6 +61,9 @@ struct Line<'a> {
     law: Law,
     starts: Vec<&'a [u32]>,
     pieces: Vec<[&'a [i32]; 2]>,
+    /// The first piece again, close at hand.
+    places: &'a [i32],
+    strides: &'a [i32],
     counts: &'a [i32],
 }
 
@@ -77,6 +84,8 @@ impl<'a> Batch<'a> {
                 law: measure.law(kind).unwrap_or(u64::max),
                 starts: outputs.path.iter().map(|&level| &lanes.starts[level][..]).collect(),
                 pieces: outputs.pieces.iter().map(|piece| piece.map(register)).collect(),
+                places: register(outputs.pieces[0][0]),
+                strides: register(outputs.pieces[0][1]),
                 counts: register(outputs.count),
             }
         });
@@ -89,9 +98,31 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// The code for the cell of a position. `None` if that needs a closer look.
+    /// Whether it is for Grundy values, with no compounds and no loop around a run.
+    fn is_simple(&self) -> bool {
+        let is_simple =
+            |line: &Line| line.pieces.len() == 1 && (line.starts.is_empty() || !line.method.is_run());
+        Ranking::of(self.measure).is_none() && self.lines.iter().all(is_simple)
+    }
+
+    /// Reads the cells of short scans across the rows beforehand. Here the reads overlap; later each would wait by itself.
+    fn warm<C: Cell>(&self, cells: &[C]) {
+        let mut all = 0;
+        for line in self.lines.iter().filter(|line| matches!(line.method, Method::Scan(_))) {
+            for ((&place, &stride), &count) in line.places.iter().zip(line.strides).zip(line.counts) {
+                if count <= SHORT_SCAN {
+                    all |= (0..count)
+                        .fold(0, |all, index| all | cells[(place + index * stride) as usize].into());
+                }
+            }
+        }
+        std::hint::black_box(all);
+    }
+
+    /// The code for the cell of a position. `None` if that needs a closer look. `IS_SIMPLE` only
+    /// leaves out the code that a simple batch cannot reach.
     #[inline(always)]
-    fn solve<C: Cell>(
+    fn solve<C: Cell, const IS_SIMPLE: bool>(
         &self,
         index: usize,
         cells: &[C],
@@ -104,24 +135,25 @@ impl<'a> Batch<'a> {
             _ => return None,
         }
         let Bench { seen, sets, pairs, effort } = bench;
-        let mut reading =
-            Reading { seen, ranking: Ranking::of(self.measure), best: NO_OPTION, has_move: false };
+        let ranking = if IS_SIMPLE { None } else { Ranking::of(self.measure) };
+        let mut reading = Reading { seen, ranking, best: NO_OPTION, has_move: false };
         if reading.ranking.is_none() {
             reading.seen.clear(self.ceiling);
         }
         sets.clear();
         pairs.clear();
         for (number, line) in self.lines.iter().enumerate() {
-            let lanes = line.starts.iter().fold(index..index + 1, |lanes, starts| {
+            let narrow = |lanes: Range<usize>, starts: &&[u32]| {
                 starts[lanes.start] as usize..starts[lanes.end] as usize
-            });
+            };
+            let lanes = || line.starts.iter().fold(index..index + 1, narrow);
             if !line.method.is_run() {
-                line.gather(lanes, cells, &mut reading)?;
+                line.gather::<C, IS_SIMPLE>(lanes(), cells, &mut reading)?;
                 continue;
             }
-            for lane in lanes {
+            for lane in if IS_SIMPLE { index..index + 1 } else { lanes() } {
                 let count = usize::try_from(line.counts[lane]).ok()?;
-                let [first, stride] = line.pieces[0].map(|register| register[lane] as usize);
+                let (first, stride) = (line.places[lane] as usize, line.strides[lane] as usize);
                 match line.method {
                     _ if count == 0 => {}
                     Method::Window => {
@@ -131,17 +163,20 @@ impl<'a> Batch<'a> {
                     Method::Ray if let Some(rays) = kernels.rays.get_mut(number) => {
                         match rays.read(cells, [first, stride, count], self.ceiling, &mut reading) {
                             Read::Done(set) => sets.push((number, set)),
-                            Read::Declined => line.scan(lane, count, cells, &mut reading, effort)?,
+                            Read::Declined => {
+                                line.scan::<C, IS_SIMPLE>(lane, count, cells, &mut reading, effort)?
+                            }
                             Read::NotReady => return None,
                         }
                     }
                     Method::Split(_)
-                        if self.split(line, lane, count, cells, &mut reading, pairs).is_some() =>
+                        if !IS_SIMPLE
+                            && self.split(line, lane, count, cells, &mut reading, pairs).is_some() =>
                     {
                         *effort +=
                             24 + if reading.ranking.is_some() { count / 4 } else { count.min(FIRST_PAIRS) }
                     }
-                    _ => line.scan(lane, count, cells, &mut reading, effort)?,
+                    _ => line.scan::<C, IS_SIMPLE>(lane, count, cells, &mut reading, effort)?,
                 }
             }
         }
@@ -150,6 +185,7 @@ impl<'a> Batch<'a> {
             (_, _) if !reading.has_move => 0,
             (Some(ranking), Measure::Outcome(_)) => 1 - ranking.value(reading.best as u32),
             (Some(ranking), _) => 1 + ranking.value(reading.best as u32),
+            (None, _) if IS_SIMPLE || pairs.is_empty() => self.next_missing(0, seen, &kernels.rays, sets),
             (None, _) => self.mex(index, cells, kernels, bench),
         };
         (value < C::LIMIT).then_some(!value)
@@ -215,9 +251,7 @@ impl<'a> Batch<'a> {
         bench: &mut Bench,
     ) -> u32 {
         let Bench { seen, sets, pairs, effort } = bench;
-        if pairs.is_empty() {
-            return self.next_missing(0, seen, rays, sets);
-        }
+
         let is_sparse = self.heaps.is_some_and(|(first, start)| {
             sparse.update(cells, first, start + index, self.ceiling, pairs);
             sparse.is_active()
@@ -274,14 +308,14 @@ impl<'a> Batch<'a> {
 impl Line<'_> {
     /// Reads the moves that have a lane each.
     #[inline(always)]
-    fn gather<C: Cell>(
+    fn gather<C: Cell, const IS_SIMPLE: bool>(
         &self,
-        lanes: std::ops::Range<usize>,
+        lanes: Range<usize>,
         cells: &[C],
         reading: &mut Reading,
     ) -> Option<()> {
-        if let [[places, _]] = self.pieces[..] {
-            return reading.read(places[lanes].iter().map(|&place| cells[place as u32 as usize]));
+        if IS_SIMPLE || self.pieces.len() == 1 {
+            return reading.read(self.places[lanes].iter().map(|&place| cells[place as u32 as usize]));
         }
         for lane in lanes {
             self.compound(self.pieces.iter().map(|[places, _]| cells[places[lane] as usize]), reading)?;
@@ -291,7 +325,7 @@ impl Line<'_> {
 
     /// Reads a run cell by cell.
     #[inline(always)]
-    fn scan<C: Cell>(
+    fn scan<C: Cell, const IS_SIMPLE: bool>(
         &self,
         lane: usize,
         count: usize,
@@ -303,8 +337,8 @@ impl Line<'_> {
             cells[(places[lane] as isize + index as isize * strides[lane] as isize) as usize]
         };
         *effort += count * self.pieces.len();
-        if let [[places, strides]] = self.pieces[..] {
-            let (first, stride) = (places[lane] as usize, strides[lane] as usize);
+        if IS_SIMPLE || self.pieces.len() == 1 {
+            let (first, stride) = (self.places[lane] as usize, self.strides[lane] as usize);
             return reading
                 .read((0..count).map(|index| cells[first.wrapping_add(index.wrapping_mul(stride))]));
         }
@@ -336,7 +370,6 @@ impl Line<'_> {
 /// Solves the positions in turn and stores each at its places, which are a first and a stride for
 /// each view. Stops at one that needs a closer look, or after one that raises the ceiling or has
 /// taken long. Returns how many are done.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub fn fill<C: Cell>(
     batch: &Batch,
     cells: &mut [C],
@@ -344,8 +377,25 @@ pub fn fill<C: Cell>(
     kernels: &mut Kernels,
     bench: &mut Bench,
 ) -> (usize, bool) {
+    if !batch.is_simple() {
+        return fill_as::<C, false>(batch, cells, places, kernels, bench);
+    }
+    batch.warm(cells);
+    fill_as::<C, true>(batch, cells, places, kernels, bench)
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn fill_as<C: Cell, const IS_SIMPLE: bool>(
+    batch: &Batch,
+    cells: &mut [C],
+    places: &[(usize, usize)],
+    kernels: &mut Kernels,
+    bench: &mut Bench,
+) -> (usize, bool) {
     for index in 0..batch.is_position.len() {
-        let Some(code) = batch.solve(index, cells, kernels, bench) else { return (index, true) };
+        let Some(code) = batch.solve::<C, IS_SIMPLE>(index, cells, kernels, bench) else {
+            return (index, true);
+        };
         places.iter().for_each(|&(first, stride)| cells[first + index * stride] = C::cut(code));
         if code != VOID && !code >= batch.ceiling || bench.effort > 1 << 24 {
             return (index + 1, false);
@@ -359,6 +409,6 @@ pub fn fill<C: Cell>(
 pub fn solve_apart<C: Cell>(batch: &Batch, cells: &[C], bench: &mut Bench, codes: &mut [Option<u32>]) {
     let kernels = &mut Kernels::default();
     for (index, code) in codes.iter_mut().enumerate() {
-        *code = batch.solve(index, cells, kernels, bench);
+        *code = batch.solve::<C, false>(index, cells, kernels, bench);
     }
 }

@@ -138,6 +138,28 @@ fn row_axis(rules: &Rules) -> usize {
 }
 
 impl Dense {
+    /// The values at up to `count` positions along an axis, as far as they are in a table.
+    #[inline]
+    pub fn recall_run(
+        &mut self,
+        ruleset: RulesetId,
+        first: &[i64],
+        axis: usize,
+        count: usize,
+        measure: Measure,
+        mut take: impl FnMut(u64),
+    ) {
+        let Some(State::Read(tabled)) = self.states.get_mut(ruleset.0) else { return };
+        let Some(&Some(serving)) = tabled.serving.get(measure.index()) else { return };
+        let Some(table) = tabled.tables[serving.index()].as_ref().map(|stock| &stock.sweep.table) else {
+            return;
+        };
+        let taken = table.read_run(first, axis, count, |value| {
+            take(if serving == measure { value.into() } else { serving.outcome(value.into()) })
+        });
+        tabled.allowance += PER_QUESTION * taken as u64;
+    }
+
     /// The value, if it is in a table.
     #[inline(always)]
     pub fn recall(&mut self, ruleset: RulesetId, arguments: &[i64], measure: Measure) -> Option<u64> {

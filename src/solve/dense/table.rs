@@ -231,6 +231,18 @@ impl Table {
         self.layout.place_of(point).map_or(Entry::Unknown, |place| self.at(place))
     }
 
+    /// Gives the values of up to `count` points along an axis, until one has none. Returns how many it gave.
+    #[inline]
+    pub fn read_run(&self, first: &[i64], axis: usize, count: usize, mut take: impl FnMut(u32)) -> usize {
+        let Self { layout, cells, .. } = self;
+        let Some(place) = layout.place(first) else { return 0 };
+        let count = count.min(layout.sizes[axis] - (first[axis] - layout.least[axis]) as usize);
+        with_cells!(cells, cells => {
+            let run = cells[place..].iter().step_by(layout.views[0].strides[axis]).take(count);
+            run.take_while(|&&cell| cell >= Cell::cut(SOLVED)).map(|cell| take(cell.value())).count()
+        })
+    }
+
     /// Fills the next cell of its row. A value must be within the width's limit.
     pub fn push(&mut self, point: &Point, entry: Entry) {
         let code = match entry {

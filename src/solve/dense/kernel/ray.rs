@@ -70,8 +70,12 @@ impl Rays {
         }
         let starts_here =
             |number: &usize| self.lines.get(*number).is_some_and(|line| line.first as usize == first);
-        let near = [self.last, self.last + 1, self.last.wrapping_sub(1)].into_iter().find(starts_here);
-        let Some(number) = near.or_else(|| self.find_or_open(first, cells.len())) else {
+        let near = match self.last {
+            last if starts_here(&last) => Some(last),
+            last if starts_here(&(last + 1)) => Some(last + 1),
+            last => Some(last.wrapping_sub(1)).filter(starts_here),
+        };
+        let Some(number) = (if near.is_some() { near } else { self.find_or_open(first, cells.len()) }) else {
             return Read::Declined;
         };
         self.last = number;
@@ -148,14 +152,17 @@ pub fn least_missing(rays: &[Rays], sets: &[(usize, Set)], from: u32, ceiling: u
             let block = &rays[line].blocks[index as usize * rays[line].room + set.number as usize];
             (0..4).for_each(|word| union[word] |= block[word]);
         }
-        if union.iter().fold(u64::MAX, |all, word| all & word) == u64::MAX {
-            continue;
-        }
-        for (word, start) in union.into_iter().zip((index * BLOCK_BITS..).step_by(64)) {
-            let missing = !word & u64::MAX.checked_shl(from.saturating_sub(start)).unwrap_or(0);
-            if missing != 0 {
-                return start + missing.trailing_zeros();
+        // Which word has the gap is hard to foresee, so it is picked without a branch.
+        let start = index * BLOCK_BITS;
+        if from > start {
+            for (word, first) in union.iter_mut().zip((start..).step_by(64)) {
+                *word |= !u64::MAX.checked_shl(from.saturating_sub(first)).unwrap_or(0);
             }
+        }
+        let gaps = (0..4).fold(0u32, |gaps, word| gaps | u32::from(union[word] != u64::MAX) << word);
+        if gaps != 0 {
+            let word = gaps.trailing_zeros();
+            return start + 64 * word + union[word as usize % 4].trailing_ones();
         }
     }
     from.max(ceiling)
