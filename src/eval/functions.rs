@@ -89,6 +89,13 @@ impl<H: Host> Machine<H> {
         let memo = &mut self.functions.memo;
         if memo.len() == memo.capacity() {
             self.limits.reserve(memo.len() as u64, 100, &format!("the remembered results of `{name}`"))?;
+            // A table that grows by itself cannot be stopped while it does.
+            let mut grown = FxHashMap::with_capacity_and_hasher(16.max(2 * memo.len()), Default::default());
+            for (&key, &known) in memo.iter() {
+                self.limits.tick(1)?;
+                grown.insert(key, known);
+            }
+            *memo = grown;
         }
         memo.insert(key, result);
         Ok(result)
