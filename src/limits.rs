@@ -108,20 +108,27 @@ impl Limits {
 
     /// Refuses before `count` things of `size` bytes, named by `what`, pass the memory limit.
     pub fn reserve(&mut self, count: u64, size: usize, what: &str) -> Result<()> {
-        // No machine has this much, and asking for it would abort the process.
-        const ADDRESSABLE: u64 = 1 << 40;
         const PAST_COUNTING: u64 = 1 << 50;
         let bytes = count.saturating_mul(size as u64);
-        let limit = self.max_memory.unwrap_or(ADDRESSABLE).min(ADDRESSABLE);
-        if bytes < 1 << 20 || memory_in_use().saturating_add(bytes) <= limit {
+        if self.has_room(bytes) {
             return self.tick(count.min(bytes >> 6));
         }
-        let (needed, limit) = (size_text(bytes), size_text(limit));
+        let (needed, limit) = (size_text(bytes), size_text(self.most_memory()));
         let message = match bytes {
             ..PAST_COUNTING => format!("{what} would need {needed} more, past {MEMORY_LIMIT} of {limit}"),
             _ => format!("{what} would need far more than {MEMORY_LIMIT} of {limit}"),
         };
         Err(Fault::caused(Cause::Limit, message).hint("ask for a smaller case, or raise --max-memory"))
+    }
+
+    pub fn has_room(&self, bytes: u64) -> bool {
+        bytes < 1 << 20 || memory_in_use().saturating_add(bytes) <= self.most_memory()
+    }
+
+    fn most_memory(&self) -> u64 {
+        // No machine has this much, and asking for it would abort the process.
+        const ADDRESSABLE: u64 = 1 << 40;
+        self.max_memory.unwrap_or(ADDRESSABLE).min(ADDRESSABLE)
     }
 
     /// Whether so much memory is in use that the work that this fault stopped should be freed.

@@ -10,6 +10,14 @@ use crate::value::Value;
 /// So many answers stay in the cache.
 const LONGEST_RUN: u64 = 1024;
 
+/// Up to `count` positions, of which one argument changes by `step` from each to the next.
+pub struct Run {
+    pub first: Vec<i64>,
+    pub axis: usize,
+    pub step: i64,
+    pub count: usize,
+}
+
 pub struct Bulk<H: Host> {
     question: Question,
     ruleset: Code<H>,
@@ -57,31 +65,31 @@ impl<H: Host> Bulk<H> {
         take: Take<H>,
     ) -> Result<()> {
         let (mut answers, mut misses) = (vec![], 0u64);
-        clauses.each_run(m, &mut |m, following| {
+        clauses.each_run(m, &mut |m, step, following| {
             answers.clear();
             answers.push(item.get(m)?);
             // Where there is no table, it is looked for less and less often.
             if following > 0 && (misses < 16 || misses % 64 == 0) {
-                self.recall(m, following.min(LONGEST_RUN) as usize, &mut answers)?;
+                self.recall(m, step, following.min(LONGEST_RUN) as usize, &mut answers)?;
             }
             misses = if answers.len() > 1 { 0 } else { misses + 1 };
             take(m, &answers).map(|()| answers.len() as u64 - 1)
         })
     }
 
-    fn recall(&self, m: &mut Machine<H>, count: usize, answers: &mut Vec<Value>) -> Result<()> {
+    fn recall(&self, m: &mut Machine<H>, step: i64, count: usize, answers: &mut Vec<Value>) -> Result<()> {
         let Value::Ruleset(ruleset) = self.ruleset.get(m)? else { return Ok(()) };
         let given = self
             .arguments
             .iter()
             .map(|argument| Ok(argument.get(m)?.int()))
             .collect::<Result<Option<Vec<_>>>>()?;
-        if let Some((mut point, rest)) =
+        if let Some((mut first, rest)) =
             given.zip(m.heap.ruleset(ruleset).game.position.literal_defaults(self.arguments.len()))
         {
-            point.extend(rest);
-            point[self.axis] += 1;
-            m.host.recall_run(self.question, ruleset, &point, self.axis, count, answers);
+            first.extend(rest);
+            first[self.axis] += step;
+            m.host.recall_run(self.question, ruleset, &Run { first, axis: self.axis, step, count }, answers);
         }
         Ok(())
     }

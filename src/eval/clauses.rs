@@ -164,12 +164,12 @@ impl<H: Host> Clauses<H> {
         }
     }
 
-    /// Like [`Self::each`] if there is a [`Self::last_counter`], but `visit` is told how many bindings
-    /// follow in which that rises by one, and says how many of them it has dealt with too.
+    /// Like [`Self::each`] if there is a [`Self::last_counter`], but `visit` is told its step and how many
+    /// bindings follow in which only it changes, and says how many of them it has dealt with too.
     pub fn each_run(
         &self,
         m: &mut Machine<H>,
-        visit: &mut dyn FnMut(&mut Machine<H>, u64) -> Result<u64>,
+        visit: &mut dyn FnMut(&mut Machine<H>, i64, u64) -> Result<u64>,
     ) -> Result<()> {
         let Some((last @ Step::For(pattern, Source::Range(range)), outer)) = self.steps.split_last() else {
             return Ok(());
@@ -180,8 +180,7 @@ impl<H: Host> Clauses<H> {
             };
             while left > 0 {
                 m.bind(pattern, Value::Int(next))?;
-                let done =
-                    1 + visit(m, if step == 1 { left - 1 } else { 0 }).inspect_err(|_| last.own_up(m))?;
+                let done = 1 + visit(m, step, left - 1).inspect_err(|_| last.own_up(m))?;
                 (next, left) = (next.wrapping_add(step.wrapping_mul(done as i64)), left - done);
                 m.heap.release(mark);
                 m.limits.tick(1 + done / 8)?;

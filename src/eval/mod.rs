@@ -15,6 +15,7 @@ mod functions;
 mod indexing;
 mod moves;
 mod operators;
+mod own_moves;
 mod preview;
 mod questions;
 mod report;
@@ -25,6 +26,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::bulk::Run;
 pub use self::check::Verdict;
 use self::code::Compiler;
 use self::functions::Functions;
@@ -55,16 +57,8 @@ pub trait Host: Sized + Send + 'static {
     /// The answer, if the arguments are known to be a position whose answer is at hand.
     fn recall(&mut self, question: Question, ruleset: RulesetId, arguments: &[i64]) -> Option<Value>;
 
-    /// The same for up to `count` positions in a row, in which one argument rises by one, as far as they are at hand.
-    fn recall_run(
-        &mut self,
-        question: Question,
-        ruleset: RulesetId,
-        first: &[i64],
-        axis: usize,
-        count: usize,
-        answers: &mut Vec<Value>,
-    );
+    /// The same along a run, as far as they are at hand.
+    fn recall_run(&mut self, question: Question, ruleset: RulesetId, run: &Run, answers: &mut Vec<Value>);
 
     /// Whether it gains from hearing of questions beforehand.
     fn looks_ahead(&self) -> bool;
@@ -98,6 +92,8 @@ pub struct Machine<H: Host> {
     /// The values of those parts of a game that depend on its ruleset alone, by their place in the source.
     steady: FxHashMap<(Value, u32), Value>,
     landing: Landing,
+    /// Empty, and kept for its memory.
+    waiting: own_moves::Waiting,
     preview: Preview<H>,
     /// The clause variables that a fault has passed on its way up.
     blamed: Vec<(Name, Value)>,
@@ -136,6 +132,7 @@ impl<H: Host> Machine<H> {
             games: vec![],
             steady: FxHashMap::default(),
             landing: Landing::default(),
+            waiting: Default::default(),
             preview: Preview::None,
             blamed: vec![],
             graph: builtins::CheckedGraph::default(),

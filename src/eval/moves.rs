@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
-use super::calls::{Call, Defaults};
+use super::calls::Defaults;
 use super::clauses::Clauses;
 use super::code::{Code, Compiler, Role, Test};
+use super::own_moves::OwnTarget;
 use super::{Host, Machine};
 use crate::diagnostic::{Cause, Fault, Result, Span};
-use crate::ir::{Clause, Expr, ExprKind, Game, GameId, Pattern, Rule, Slot};
+use crate::ir::{Expr, ExprKind, Game, GameId, Pattern, Rule, Slot};
 use crate::value::{Node, RulesetId, Site, Value};
-
-const AT_ONCE: usize = 24;
 
 pub struct CompiledGame<H: Host> {
     pub game: Arc<Game>,
@@ -24,7 +23,7 @@ pub struct CompiledGame<H: Host> {
 
 enum Line<H: Host> {
     Let(Pattern, Code<H>),
-    Move { target: Code<H>, own: Option<Call<H>>, clauses: Clauses<H>, place: Span, span: Span },
+    Move { target: Code<H>, own: Option<OwnTarget<H>>, clauses: Clauses<H>, place: Span, span: Span },
 }
 
 /// What the calls in the target that is being evaluated have met.
@@ -98,11 +97,19 @@ impl<H: Host> Machine<H> {
             for line in &compiled.body {
                 match line {
                     Line::Let(pattern, value) => value.get(m).and_then(|value| m.bind(pattern, value))?,
-                    Line::Move { own: Some(call), clauses, span, .. } if m.landing.missed.is_none() => {
-                        if !m.own_moves(ruleset, &compiled.game, call, clauses, &mut |m, target| {
-                            visit(m, *span, Some(target))
-                        })? {
-                            break;
+                    Line::Move { own: Some(own), target, clauses, place, span }
+                        if m.landing.missed.is_none() =>
+                    {
+                        let go_on = &mut |m: &mut Self, option| visit(m, *span, Some(option));
+                        match own.each(m, (ruleset, &compiled.game), clauses, go_on) {
+                            Ok(true) => {}
+                            Ok(false) => break,
+                            // One move at a time, the error comes under its own binding.
+                            Err(fault) if fault.cause() == Cause::Error => {
+                                clauses.each(m, &mut |m| m.target(ruleset, target, *place).map(|_| true))?;
+                                return Err(fault);
+                            }
+                            Err(fault) => return Err(fault),
                         }
                     }
                     Line::Move { target, clauses, place, span, .. } => {
@@ -126,43 +133,6 @@ impl<H: Host> Machine<H> {
             }
             _ => fault,
         })
-    }
-
-    /// Looks several targets up at a time, so that their reads from far away in memory overlap.
-    #[inline]
-    fn own_moves(
-        &mut self,
-        ruleset: RulesetId,
-        game: &Game,
-        call: &Call<H>,
-        clauses: &Clauses<H>,
-        visit: &mut impl FnMut(&mut Self, Value) -> Result<bool>,
-    ) -> Result<bool> {
-        let (mut waiting, mut count) = ([Value::Inf; AT_ONCE], 0);
-        let mut flush = |m: &mut Self, waiting: &[Value]| {
-            let mut nodes = [None; AT_ONCE];
-            nodes
-                .iter_mut()
-                .zip(waiting)
-                .for_each(|(node, &arguments)| *node = m.heap.known_atom(ruleset, arguments));
-            for (&arguments, node) in waiting.iter().zip(nodes) {
-                let target = m.own_position(ruleset, game, arguments, node, call)?;
-                if !std::mem::take(&mut m.landing.is_void) && !visit(m, target)? {
-                    return Ok(false);
-                }
-            }
-            Ok(true)
-        };
-        let add = &mut |m: &mut Self| {
-            let start = m.stack.len();
-            if m.push_own_arguments(game, call)?.is_none() {
-                waiting[count % AT_ONCE] = m.heap.bundle(&m.stack[start..])?;
-                count += 1;
-            }
-            m.stack.truncate(start);
-            if count < AT_ONCE { Ok(true) } else { flush(m, &waiting[..std::mem::take(&mut count)]) }
-        };
-        Ok(clauses.each(self, add)? && flush(self, &waiting[..count])?)
     }
 
     #[inline(always)]
@@ -234,7 +204,7 @@ impl<H: Host> Compiler<'_, H> {
                 }
                 Rule::Move { target, clauses, span } => {
                     let (place, own, target) =
-                        (target.span, self.own_call(target, clauses)?, self.in_role(target, Role::Target)?);
+                        (target.span, self.own_target(target, clauses)?, self.in_role(target, Role::Target)?);
                     Line::Move { target, own, clauses: self.clauses(clauses, false)?, place, span: *span }
                 }
             });
@@ -242,18 +212,6 @@ impl<H: Host> Compiler<'_, H> {
         let rule_defaults = game.rules.as_ref().map_or(Ok(vec![]), |rules| self.defaults(rules))?;
         let defaults = self.defaults(&game.position)?;
         Ok(CompiledGame { game, rule_defaults, defaults, tests, steady_tests, body })
-    }
-
-    /// The target, if it is just `self(...)`, and neither it nor the clauses ask for a value.
-    fn own_call(&mut self, target: &Expr, clauses: &[Clause]) -> Result<Option<Call<H>>> {
-        let ExprKind::Call { callee, arguments } = &target.kind else { return Ok(None) };
-        let call = self.call_site(callee, arguments, Role::Target, target.span)?;
-        let is_own = call.is_self && self.game.as_ref().is_some_and(|game| call.is_whole(&game.position));
-        let has_loop = clauses.iter().any(|clause| matches!(clause, Clause::For(..)));
-        Ok((is_own
-            && has_loop
-            && !clauses.iter().map(Clause::expr).chain([target]).any(|expr| self.asks(expr)))
-        .then_some(call))
     }
 
     /// Work that depends on the ruleset alone is done once for each.

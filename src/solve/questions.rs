@@ -7,7 +7,7 @@ use super::dense::Job;
 use super::measure::{BAD, CYCLIC, GOOD, Measure};
 use super::{Engine, Solver, Tables};
 use crate::diagnostic::{Fault, Result};
-use crate::eval::{Foreseen, Host, Question};
+use crate::eval::{Foreseen, Host, Question, Run};
 use crate::ir::Builtin;
 use crate::theory::values::{ENDLESS, preference};
 use crate::theory::{Compound, Play};
@@ -91,25 +91,15 @@ impl Host for Tables {
         question.plain_answer(self.dense.recall(ruleset, arguments, question.measure()?)?)
     }
 
-    fn recall_run(
-        &mut self,
-        question: Question,
-        ruleset: RulesetId,
-        first: &[i64],
-        axis: usize,
-        count: usize,
-        answers: &mut Vec<Value>,
-    ) {
+    fn recall_run(&mut self, question: Question, ruleset: RulesetId, run: &Run, answers: &mut Vec<Value>) {
         match question.measure() {
             _ if question.builtin == Builtin::Outcome => {}
             Some(measure @ Measure::Outcome(_)) => {
-                self.dense.recall_run(ruleset, first, axis, count, measure, |value| {
-                    answers.push((value == GOOD).into())
-                })
+                self.dense.recall_run(ruleset, run, measure, |value| (value == GOOD).into(), answers)
             }
-            Some(measure) => self
-                .dense
-                .recall_run(ruleset, first, axis, count, measure, |value| answers.push(number(value))),
+            Some(measure) => {
+                self.dense.recall_run(ruleset, run, measure, |value| Value::Int(value as i64), answers)
+            }
             None => {}
         }
     }

@@ -4,6 +4,7 @@
 //! been [kept](Heap::keep), it is equal to another kept value only if their two words are.
 
 mod heap;
+mod index;
 mod list;
 mod order;
 mod position;

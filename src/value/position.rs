@@ -1,12 +1,11 @@
 //! Rulesets, positions and compounds.
 
-use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use hashbrown::HashTable;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::heap::too_large;
+use super::index::{Index, Key, MOST_OWNERS};
 use super::{Heap, Value};
 use crate::diagnostic::Result;
 use crate::ir::{Game, GameId, Name};
@@ -50,7 +49,7 @@ const NO_RULES: u32 = u32::MAX;
 pub(super) struct Positions {
     owners: Vec<u32>,
     arguments: Vec<Value>,
-    known: HashTable<(Key, u32)>,
+    known: Index,
     rulesets: Vec<Ruleset>,
     known_rulesets: FxHashMap<(GameId, Value, Option<Compound>), RulesetId>,
     aliases: FxHashMap<(GameId, Value), Name>,
@@ -61,7 +60,7 @@ impl Default for Positions {
         let mut positions = Self {
             owners: vec![],
             arguments: vec![],
-            known: HashTable::new(),
+            known: Index::default(),
             rulesets: vec![],
             known_rulesets: FxHashMap::default(),
             aliases: FxHashMap::default(),
@@ -74,28 +73,6 @@ impl Default for Positions {
     }
 }
 
-/// A node's owner and arguments in twelve bytes. The table holds it beside the node's number, which
-/// saves a read from far away in memory at every move.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Key([u32; 3]);
-
-/// Leaves five bits of a key for the kind of value.
-const MOST_RULESETS: usize = (1 << 27) - 1;
-
-impl Key {
-    #[inline(always)]
-    fn new(owner: u32, arguments: Value) -> Self {
-        let (tag, word) = arguments.words();
-        Self([word as u32, (word >> 32) as u32, owner << 5 | tag])
-    }
-
-    #[inline(always)]
-    fn hash(self) -> u64 {
-        let Self([low, high, owner]) = self;
-        FxBuildHasher.hash_one((owner, u64::from(high) << 32 | u64::from(low)))
-    }
-}
-
 impl Positions {
     #[inline]
     fn intern(&mut self, limits: &mut Limits, owner: u32, arguments: Value) -> Result<Node> {
@@ -104,19 +81,17 @@ impl Positions {
 
     #[inline(always)]
     fn find(&self, owner: u32, arguments: Value) -> Option<Node> {
-        let key = Key::new(owner, arguments);
-        self.known.find(key.hash(), |&(own, _)| own == key).map(|&(_, node)| Node(node as usize))
+        self.known.find(Key::new(owner, arguments))
     }
 
     fn add(&mut self, limits: &mut Limits, owner: u32, arguments: Value) -> Result<Node> {
-        let node = u32::try_from(self.owners.len()).map_err(|_| too_large())?;
-        if self.known.len() == self.known.capacity() {
+        let node = u32::try_from(self.owners.len() + 1).map_err(|_| too_large())? - 1;
+        if self.owners.len() >= self.known.room() {
             return self.rehash(limits, owner, arguments);
         }
         self.owners.push(owner);
         self.arguments.push(arguments);
-        let key = Key::new(owner, arguments);
-        self.known.insert_unique(key.hash(), (key, node), |_| 0);
+        self.known.insert(Key::new(owner, arguments), node);
         Ok(Node(node as usize))
     }
 
@@ -125,13 +100,13 @@ impl Positions {
     #[cold]
     #[inline(never)]
     fn rehash(&mut self, limits: &mut Limits, owner: u32, arguments: Value) -> Result<Node> {
-        self.known = HashTable::new();
-        limits.reserve(self.owners.len() as u64, 40, "the table of positions")?;
-        let mut known = HashTable::with_capacity(16.max(self.owners.len() * 3 / 2));
+        self.known = Index::default();
+        let room = 16.max(self.owners.len() * 3 / 2);
+        limits.reserve(room as u64, Index::COST, "the table of positions")?;
+        let mut known = Index::with_room(room);
         for (node, (&owner, &arguments)) in self.owners.iter().zip(&self.arguments).enumerate() {
             limits.tick(1)?;
-            let key = Key::new(owner, arguments);
-            known.insert_unique(key.hash(), (key, node as u32), |_| 0);
+            known.insert(Key::new(owner, arguments), node as u32);
         }
         self.known = known;
         self.intern(limits, owner, arguments)
@@ -146,7 +121,7 @@ impl Positions {
         self.owners.shrink_to_fit();
         self.arguments.truncate(nodes);
         self.arguments.shrink_to_fit();
-        self.known = HashTable::new();
+        self.known = Index::default();
         self.rulesets.truncate(rulesets);
         self.known_rulesets.retain(|_, id| id.0 < rulesets);
     }
@@ -158,7 +133,7 @@ impl Heap {
         ruleset.arguments = self.keep(ruleset.arguments)?;
         let Positions { rulesets, known_rulesets, .. } = &mut self.positions;
         let next =
-            Some(rulesets.len()).filter(|&next| next < MOST_RULESETS).map(RulesetId).ok_or_else(too_large)?;
+            Some(rulesets.len()).filter(|&next| next < MOST_OWNERS).map(RulesetId).ok_or_else(too_large)?;
         let id = *known_rulesets.entry((ruleset.id, ruleset.arguments, ruleset.mark)).or_insert(next);
         rulesets.extend((id == next).then_some(ruleset));
         Ok((id, id == next))
@@ -196,6 +171,12 @@ impl Heap {
     #[inline(always)]
     pub fn known_atom(&self, ruleset: RulesetId, arguments: Value) -> Option<Node> {
         self.positions.find(ruleset.0 as u32, arguments)
+    }
+
+    /// Makes it quick to find the positions with these bundled arguments next.
+    #[inline(always)]
+    pub fn warm(&self, ruleset: RulesetId, arguments: impl Iterator<Item = Value>) {
+        self.positions.known.warm(arguments.map(|arguments| Key::new(ruleset.0 as u32, arguments)));
     }
 
     /// A position's arguments as one kept value.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use multiversion::multiversion;
 
 use super::columns::Columns;
-use super::kernel::ray::{self, Rays, Read};
+use super::kernel::ray::{Rays, Read, Sets};
 use super::kernel::sparse::Sparse;
 use super::kernel::split::Pairs;
 use super::kernel::window::Window;
@@ -24,7 +24,8 @@ const FIRST_PAIRS: usize = 256;
 /// Seeking one value in a pair costs about this much less than marking the pair.
 const SEEKING_GAIN: usize = 12;
 
-const SHORT_SCAN: i32 = 8;
+/// A batch stops after about so many cells, so that the limits are looked at.
+pub const MOST_EFFORT: usize = 1 << 24;
 
 /// What carries over from one position to the next.
 #[derive(Default)]
@@ -38,8 +39,8 @@ pub struct Kernels {
 /// Space to work in, for one thread.
 #[derive(Default)]
 pub struct Bench {
-    seen: Seen,
-    sets: Vec<(usize, ray::Set)>,
+    pub seen: Seen,
+    pub sets: Sets,
     pairs: Vec<Pairs>,
     /// About how many cells have been read.
     pub effort: usize,
@@ -51,20 +52,20 @@ pub struct Batch<'a> {
     pub ceiling: u32,
     /// In a table of one row that has only values: the place of its first cell, and of the batch's.
     pub heaps: Option<(usize, usize)>,
-    is_position: &'a [i32],
-    lines: Vec<Line<'a>>,
+    pub is_position: &'a [i32],
+    pub lines: Vec<Line<'a>>,
 }
 
-struct Line<'a> {
-    method: Method,
+pub struct Line<'a> {
+    pub method: Method,
     kind: Compound,
     law: Law,
-    starts: Vec<&'a [u32]>,
-    pieces: Vec<[&'a [i32]; 2]>,
+    pub starts: Vec<&'a [u32]>,
+    pub pieces: Vec<[&'a [i32]; 2]>,
     /// The first piece again, close at hand.
-    places: &'a [i32],
-    strides: &'a [i32],
-    counts: &'a [i32],
+    pub places: &'a [i32],
+    pub strides: &'a [i32],
+    pub counts: &'a [i32],
 }
 
 impl<'a> Batch<'a> {
@@ -98,31 +99,9 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// Whether it is for Grundy values, with no compounds and no loop around a run.
-    fn is_simple(&self) -> bool {
-        let is_simple =
-            |line: &Line| line.pieces.len() == 1 && (line.starts.is_empty() || !line.method.is_run());
-        Ranking::of(self.measure).is_none() && self.lines.iter().all(is_simple)
-    }
-
-    /// Reads the cells of short scans across the rows beforehand. Here the reads overlap; later each would wait by itself.
-    fn warm<C: Cell>(&self, cells: &[C]) {
-        let mut all = 0;
-        for line in self.lines.iter().filter(|line| matches!(line.method, Method::Scan(_))) {
-            for ((&place, &stride), &count) in line.places.iter().zip(line.strides).zip(line.counts) {
-                if count <= SHORT_SCAN {
-                    all |= (0..count)
-                        .fold(0, |all, index| all | cells[(place + index * stride) as usize].into());
-                }
-            }
-        }
-        std::hint::black_box(all);
-    }
-
-    /// The code for the cell of a position. `None` if that needs a closer look. `IS_SIMPLE` only
-    /// leaves out the code that a simple batch cannot reach.
+    /// The code for the cell of a position. `None` if that needs a closer look.
     #[inline(always)]
-    fn solve<C: Cell, const IS_SIMPLE: bool>(
+    fn solve<C: Cell>(
         &self,
         index: usize,
         cells: &[C],
@@ -135,7 +114,7 @@ impl<'a> Batch<'a> {
             _ => return None,
         }
         let Bench { seen, sets, pairs, effort } = bench;
-        let ranking = if IS_SIMPLE { None } else { Ranking::of(self.measure) };
+        let ranking = Ranking::of(self.measure);
         let mut reading = Reading { seen, ranking, best: NO_OPTION, has_move: false };
         if reading.ranking.is_none() {
             reading.seen.clear(self.ceiling);
@@ -148,10 +127,10 @@ impl<'a> Batch<'a> {
             };
             let lanes = || line.starts.iter().fold(index..index + 1, narrow);
             if !line.method.is_run() {
-                line.gather::<C, IS_SIMPLE>(lanes(), cells, &mut reading)?;
+                line.gather(lanes(), cells, &mut reading)?;
                 continue;
             }
-            for lane in if IS_SIMPLE { index..index + 1 } else { lanes() } {
+            for lane in lanes() {
                 let count = usize::try_from(line.counts[lane]).ok()?;
                 let (first, stride) = (line.places[lane] as usize, line.strides[lane] as usize);
                 match line.method {
@@ -161,22 +140,22 @@ impl<'a> Batch<'a> {
                         window.read(&cells[FIRST_PLACE..first], count, &mut reading, effort)?;
                     }
                     Method::Ray if let Some(rays) = kernels.rays.get_mut(number) => {
-                        match rays.read(cells, [first, stride, count], self.ceiling, &mut reading) {
-                            Read::Done(set) => sets.push((number, set)),
-                            Read::Declined => {
-                                line.scan::<C, IS_SIMPLE>(lane, count, cells, &mut reading, effort)?
+                        match rays.read(cells, [first, stride, count], self.ceiling, ranking) {
+                            Read::Done => {
+                                rays.rank(&mut reading);
+                                sets.add(number, rays);
                             }
+                            Read::Declined => line.scan(lane, count, cells, &mut reading, effort)?,
                             Read::NotReady => return None,
                         }
                     }
                     Method::Split(_)
-                        if !IS_SIMPLE
-                            && self.split(line, lane, count, cells, &mut reading, pairs).is_some() =>
+                        if self.split(line, lane, count, cells, &mut reading, pairs).is_some() =>
                     {
                         *effort +=
                             24 + if reading.ranking.is_some() { count / 4 } else { count.min(FIRST_PAIRS) }
                     }
-                    _ => line.scan::<C, IS_SIMPLE>(lane, count, cells, &mut reading, effort)?,
+                    _ => line.scan(lane, count, cells, &mut reading, effort)?,
                 }
             }
         }
@@ -185,7 +164,7 @@ impl<'a> Batch<'a> {
             (_, _) if !reading.has_move => 0,
             (Some(ranking), Measure::Outcome(_)) => 1 - ranking.value(reading.best as u32),
             (Some(ranking), _) => 1 + ranking.value(reading.best as u32),
-            (None, _) if IS_SIMPLE || pairs.is_empty() => self.next_missing(0, seen, &kernels.rays, sets),
+            (None, _) if pairs.is_empty() => sets.next_missing(0, &kernels.rays, seen),
             (None, _) => self.mex(index, cells, kernels, bench),
         };
         (value < C::LIMIT).then_some(!value)
@@ -267,14 +246,14 @@ impl<'a> Batch<'a> {
             }
         }
         pairs.retain(|pairs| pairs.count > 0);
-        let (mut value, mut sought) = (self.next_missing(0, seen, rays, sets), 0);
+        let (mut value, mut sought) = (sets.next_missing(0, rays, seen), 0);
         let most = SEEKING_GAIN * pairs.iter().map(|pairs| pairs.count).sum::<usize>();
         while value < self.ceiling {
             if sought > most {
                 for pairs in pairs.iter_mut() {
                     pairs.mark(cells, usize::MAX, seen);
                 }
-                value = self.next_missing(value, seen, rays, sets);
+                value = sets.next_missing(value, rays, seen);
                 break;
             }
             let mut is_option = false;
@@ -284,37 +263,18 @@ impl<'a> Batch<'a> {
             if !is_option {
                 break;
             }
-            value = self.next_missing(value + 1, seen, rays, sets);
+            value = sets.next_missing(value + 1, rays, seen);
         }
         *effort += sought / 16;
         value
-    }
-
-    #[inline(always)]
-    fn next_missing(&self, mut from: u32, seen: &Seen, rays: &[Rays], sets: &[(usize, ray::Set)]) -> u32 {
-        if sets.is_empty() {
-            return seen.next_missing(from);
-        }
-        loop {
-            let candidate = ray::least_missing(rays, sets, from, self.ceiling);
-            from = seen.next_missing(candidate);
-            if from == candidate {
-                return from;
-            }
-        }
     }
 }
 
 impl Line<'_> {
     /// Reads the moves that have a lane each.
     #[inline(always)]
-    fn gather<C: Cell, const IS_SIMPLE: bool>(
-        &self,
-        lanes: Range<usize>,
-        cells: &[C],
-        reading: &mut Reading,
-    ) -> Option<()> {
-        if IS_SIMPLE || self.pieces.len() == 1 {
+    fn gather<C: Cell>(&self, lanes: Range<usize>, cells: &[C], reading: &mut Reading) -> Option<()> {
+        if self.pieces.len() == 1 {
             return reading.read(self.places[lanes].iter().map(|&place| cells[place as u32 as usize]));
         }
         for lane in lanes {
@@ -325,7 +285,7 @@ impl Line<'_> {
 
     /// Reads a run cell by cell.
     #[inline(always)]
-    fn scan<C: Cell, const IS_SIMPLE: bool>(
+    fn scan<C: Cell>(
         &self,
         lane: usize,
         count: usize,
@@ -337,7 +297,7 @@ impl Line<'_> {
             cells[(places[lane] as isize + index as isize * strides[lane] as isize) as usize]
         };
         *effort += count * self.pieces.len();
-        if IS_SIMPLE || self.pieces.len() == 1 {
+        if self.pieces.len() == 1 {
             let (first, stride) = (self.places[lane] as usize, self.strides[lane] as usize);
             return reading
                 .read((0..count).map(|index| cells[first.wrapping_add(index.wrapping_mul(stride))]));
@@ -370,6 +330,10 @@ impl Line<'_> {
 /// Solves the positions in turn and stores each at its places, which are a first and a stride for
 /// each view. Stops at one that needs a closer look, or after one that raises the ceiling or has
 /// taken long. Returns how many are done.
+#[multiversion(targets(
+    "x86_64+avx512f+avx512bw+avx512vl+avx512dq+bmi1+bmi2+lzcnt+popcnt",
+    "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"
+))]
 pub fn fill<C: Cell>(
     batch: &Batch,
     cells: &mut [C],
@@ -377,27 +341,12 @@ pub fn fill<C: Cell>(
     kernels: &mut Kernels,
     bench: &mut Bench,
 ) -> (usize, bool) {
-    if !batch.is_simple() {
-        return fill_as::<C, false>(batch, cells, places, kernels, bench);
-    }
-    batch.warm(cells);
-    fill_as::<C, true>(batch, cells, places, kernels, bench)
-}
-
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn fill_as<C: Cell, const IS_SIMPLE: bool>(
-    batch: &Batch,
-    cells: &mut [C],
-    places: &[(usize, usize)],
-    kernels: &mut Kernels,
-    bench: &mut Bench,
-) -> (usize, bool) {
     for index in 0..batch.is_position.len() {
-        let Some(code) = batch.solve::<C, IS_SIMPLE>(index, cells, kernels, bench) else {
+        let Some(code) = batch.solve(index, cells, kernels, bench) else {
             return (index, true);
         };
         places.iter().for_each(|&(first, stride)| cells[first + index * stride] = C::cut(code));
-        if code != VOID && !code >= batch.ceiling || bench.effort > 1 << 24 {
+        if code != VOID && !code >= batch.ceiling || bench.effort > MOST_EFFORT {
             return (index + 1, false);
         }
     }
@@ -405,10 +354,13 @@ fn fill_as<C: Cell, const IS_SIMPLE: bool>(
 }
 
 /// The code for each of some positions that do not depend on one another.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[multiversion(targets(
+    "x86_64+avx512f+avx512bw+avx512vl+avx512dq+bmi1+bmi2+lzcnt+popcnt",
+    "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"
+))]
 pub fn solve_apart<C: Cell>(batch: &Batch, cells: &[C], bench: &mut Bench, codes: &mut [Option<u32>]) {
     let kernels = &mut Kernels::default();
     for (index, code) in codes.iter_mut().enumerate() {
-        *code = batch.solve::<C, false>(index, cells, kernels, bench);
+        *code = batch.solve(index, cells, kernels, bench);
     }
 }

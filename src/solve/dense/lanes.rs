@@ -102,7 +102,7 @@ impl Lanes {
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl+avx512dq", "x86_64+avx2"))]
 fn execute(instruction: &Instruction, registers: &[Vec<i32>], starts: &[u32], out: &mut [i32]) {
     use crate::ir::{Binary, Builtin};
     let bindings = |parent: Register| {

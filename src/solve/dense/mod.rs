@@ -10,6 +10,7 @@ mod heaps;
 mod kernel;
 mod lanes;
 mod periods;
+mod single;
 mod sweep;
 mod table;
 mod threads;
@@ -26,6 +27,7 @@ pub use self::threads::Job;
 use super::shape::{self, MOST_AXES, Method, Planned, Point, Refusal, Rules, Term, Theorem};
 use super::{Engine, Measure, Solver};
 use crate::diagnostic::Result;
+use crate::eval::Run;
 use crate::limits::Limits;
 use crate::theory::Play;
 use crate::value::{RulesetId, Value};
@@ -138,25 +140,25 @@ fn row_axis(rules: &Rules) -> usize {
 }
 
 impl Dense {
-    /// The values at up to `count` positions along an axis, as far as they are in a table.
+    /// Appends the values along a run, as far as they are in a table.
     #[inline]
-    pub fn recall_run(
+    pub fn recall_run<T>(
         &mut self,
         ruleset: RulesetId,
-        first: &[i64],
-        axis: usize,
-        count: usize,
+        run: &Run,
         measure: Measure,
-        mut take: impl FnMut(u64),
+        convert: impl Fn(u64) -> T,
+        values: &mut Vec<T>,
     ) {
         let Some(State::Read(tabled)) = self.states.get_mut(ruleset.0) else { return };
         let Some(&Some(serving)) = tabled.serving.get(measure.index()) else { return };
         let Some(table) = tabled.tables[serving.index()].as_ref().map(|stock| &stock.sweep.table) else {
             return;
         };
-        let taken = table.read_run(first, axis, count, |value| {
-            take(if serving == measure { value.into() } else { serving.outcome(value.into()) })
-        });
+        let taken = match serving == measure {
+            true => table.read_run(run, |value| convert(value.into()), values),
+            false => table.read_run(run, |value| convert(serving.outcome(value.into())), values),
+        };
         tabled.allowance += PER_QUESTION * taken as u64;
     }
 

@@ -12,9 +12,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Shape;
 use super::batch::{self, Batch, Bench, Kernels};
 use super::columns::Columns;
-use super::kernel::ray::BLOCK_BITS;
 use super::kernel::window::Window;
 use super::lanes::Lanes;
+use super::single::Single;
 use super::table::{Cell, Entry, Layout, Table, with_cells};
 use crate::diagnostic::Result;
 use crate::limits::Limits;
@@ -27,6 +27,9 @@ pub const LANES: usize = 2048;
 const MOST_POSITIONS: usize = 256;
 /// A position with more bindings than this is left to the general solver.
 pub const MOST_LANES: usize = 1 << 22;
+/// A band has at most so many rows, and is filled in strips of this width.
+const BAND: usize = 32;
+const STRIP: usize = 128;
 
 pub struct Sweep {
     pub shape: Arc<Shape>,
@@ -39,6 +42,8 @@ pub struct Sweep {
     pub(super) ceiling: u32,
     /// How many positions the next batch may have.
     pub(super) pace: usize,
+    /// The first row past the last band.
+    band_end: usize,
     /// The far corner of all that has been needed.
     reach: Point,
     /// How many cells a large demand will fill, for the progress bar.
@@ -81,8 +86,9 @@ impl Sweep {
             measure,
             columns: None,
             kernels,
-            ceiling: BLOCK_BITS,
+            ceiling: 256,
             pace: 1,
+            band_end: 0,
             done: 0,
             failed: 0,
             effort: 0,
@@ -128,6 +134,7 @@ impl Sweep {
                 return Ok(false);
             }
             blocked.remove(&row_of(&goal));
+            self.fill_band(&goal, worker, limits)?;
             let Some(next) = self.fill_row(&goal, worker, limits)? else {
                 wanted.pop();
                 continue;
@@ -148,20 +155,56 @@ impl Sweep {
         Ok(true)
     }
 
+    /// Where rows are wanted one after another, fills the next few together, strip by strip. What one
+    /// of them has read of earlier rows is then still in the cache for the next.
+    fn fill_band(&mut self, goal: &Point, worker: &mut Worker, limits: &mut Limits) -> Result<()> {
+        let (first, filled) = (self.table.layout.row(goal), &self.table.filled);
+        // Only a row that was asked for shows how long the next will be.
+        if first <= self.band_end || filled[first] > 0 || (filled[first - 1] as usize) < 2 * STRIP {
+            return Ok(());
+        }
+        // They may never be wanted, so they add at most a small part to the table.
+        let length = filled[first - 1] as usize;
+        let height = (self.done as usize / length / 16).min(BAND).min(filled.len() - first);
+        for end in (1..=length.div_ceil(STRIP)).map(|strip| length.min(strip * STRIP)) {
+            for row in first..first + height {
+                let mut last = self.table.layout.row_start(row);
+                last[self.table.layout.row_axis()] += end as i64 - 1;
+                if self.extend_row(&last, end, worker, limits)?.is_some() {
+                    return Ok(());
+                }
+            }
+        }
+        self.band_end = first + height;
+        Ok(())
+    }
+
     /// Fills the goal's row up to it and a little further. Returns the position short of it that stops this.
     fn fill_row(&mut self, goal: &Point, worker: &mut Worker, limits: &mut Limits) -> Result<Option<Point>> {
+        let (axis, layout) = (self.table.layout.row_axis(), &self.table.layout);
+        let (row, needed) = (layout.row(goal), (goal[axis] - layout.least[axis]) as usize + 1);
+        // A row is likely to be wanted as far as the one before it.
+        let before =
+            row.checked_sub(1).map_or(0, |before| self.table.filled[before] as usize).min(8 * needed + 64);
+        let end = if before > needed { before } else { needed + (needed / 16).clamp(16, 512) };
+        self.extend_row(goal, end.min(layout.sizes[axis]), worker, limits)
+    }
+
+    /// The same, where the row may come to have `end` cells.
+    fn extend_row(
+        &mut self,
+        goal: &Point,
+        end: usize,
+        worker: &mut Worker,
+        limits: &mut Limits,
+    ) -> Result<Option<Point>> {
         let (axis, layout) = (self.table.layout.row_axis(), &self.table.layout);
         let (row, least) = (layout.row(goal), layout.least[axis]);
         let needed = (goal[axis] - least) as usize + 1;
         if self.table.filled[row] as usize >= needed {
             return Ok(None);
         }
-        // A row is likely to be wanted as far as the one before it.
-        let before =
-            row.checked_sub(1).map_or(0, |before| self.table.filled[before] as usize).min(8 * needed + 64);
-        let end = if before > needed { before } else { needed + (needed / 16).clamp(16, 512) };
-        let (end, mut next) = (end.min(layout.sizes[axis]), *goal);
-        let ahead = self.effort;
+        let (ahead, mut next) = (self.effort, *goal);
         loop {
             let filled = self.table.filled[row] as usize;
             next[axis] = least + filled as i64;
@@ -201,7 +244,10 @@ impl Sweep {
         let mut batch = Batch::new(columns, &self.kinds, &worker.lanes, self.measure, self.ceiling);
         let is_heaps = layout.arity == 1 && self.failed == 0 && self.shape.is_box;
         batch.heaps = is_heaps.then_some((layout.views[0].base, places[0].0));
-        let (done, is_stuck) = with_cells!(&mut self.table.cells, cells => batch::fill(&batch, cells, &places, &mut self.kernels, &mut worker.bench));
+        let (done, is_stuck) = with_cells!(&mut self.table.cells, cells => match Single::new(&batch) {
+            Some(single) => single.fill(cells, places[0].0, &mut self.kernels.rays, &mut worker.bench),
+            None => batch::fill(&batch, cells, &places, &mut self.kernels, &mut worker.bench),
+        });
         self.table.filled[row] += done as u32;
         if let Some(last) = done.checked_sub(1)
             && let Entry::Value(value) = self.table.at(places[0].0 + last)
@@ -302,8 +348,11 @@ impl Sweep {
             if self.volume(point) > allowance.min(i32::MAX as u64) {
                 return Ok(false);
             }
+            // Memory that is never touched costs nothing, and that is so for whole rows of a single view.
+            let is_last_axis = |axis| old.views.len() == 1 && old.outer_axes().next().unwrap_or(0) == axis;
             let size =
                 |axis: usize, growth: usize| {
+                    let growth = if is_last_axis(axis) { growth } else { growth.min(1) };
                     let Some(bounds) = self.shape.rules.axes.get(axis) else { return 1 };
                     let (needed, most) = (
                         (point[axis] - bounds.least) as usize + 1,
@@ -313,12 +362,13 @@ impl Sweep {
                         .max(if axis == old.row_axis() { 32 } else { 1 });
                     if needed > old.sizes[axis] { roomy.min(most).max(needed) } else { old.sizes[axis] }
                 };
-            let layout = [1, 0].into_iter().find_map(|growth| {
-                Layout::new(
-                    &self.shape.rules,
-                    std::array::from_fn(|axis| size(axis, growth)),
-                    &self.shape.views,
-                )
+            let layout = [6, 1, 0].into_iter().find_map(|growth| {
+                let Shape { rules, plan, views, .. } = &*self.shape;
+                let layout = Layout::new(rules, std::array::from_fn(|axis| size(axis, growth)), views)?;
+                let is_cheap = || {
+                    limits.has_room(8 * layout.places as u64) && Columns::new(rules, plan, &layout).is_some()
+                };
+                (growth <= 1 || is_cheap()).then_some(layout)
             });
             let Some(layout) = layout else { return Ok(false) };
             self.move_to(layout, self.table.is_wide(), limits)?;

@@ -3,6 +3,7 @@
 //! A cell holds the complement of its value. So fresh memory, which costs nothing until it is
 //! touched, reads as unknown, and the xor of two cells is that of their values.
 
+use crate::eval::Run;
 use crate::solve::shape::{MOST_AXES, Point, Rules};
 
 pub const UNKNOWN: u32 = 0;
@@ -187,7 +188,8 @@ impl Layout {
         point
     }
 
-    fn outer_axes(&self) -> impl DoubleEndedIterator<Item = usize> {
+    /// From the one whose cells lie furthest apart.
+    pub fn outer_axes(&self) -> impl DoubleEndedIterator<Item = usize> {
         let row_axis = self.row_axis();
         (0..self.arity).filter(move |&axis| axis != row_axis)
     }
@@ -231,15 +233,20 @@ impl Table {
         self.layout.place_of(point).map_or(Entry::Unknown, |place| self.at(place))
     }
 
-    /// Gives the values of up to `count` points along an axis, until one has none. Returns how many it gave.
+    /// Appends the values along a run, until a point has none. Returns how many it gave.
     #[inline]
-    pub fn read_run(&self, first: &[i64], axis: usize, count: usize, mut take: impl FnMut(u32)) -> usize {
-        let Self { layout, cells, .. } = self;
+    pub fn read_run<T>(&self, run: &Run, convert: impl Fn(u32) -> T, values: &mut Vec<T>) -> usize {
+        let (Self { layout, cells, .. }, Run { first, axis, step, count }) = (self, run);
         let Some(place) = layout.place(first) else { return 0 };
-        let count = count.min(layout.sizes[axis] - (first[axis] - layout.least[axis]) as usize);
+        let offset = (first[*axis] - layout.least[*axis]) as usize;
+        let room = if *step > 0 { layout.sizes[*axis] - 1 - offset } else { offset };
+        let count = (*count).min(1 + (room as u64 / step.unsigned_abs()) as usize);
+        let stride = layout.views[0].strides[*axis].wrapping_mul(*step as usize);
         with_cells!(cells, cells => {
-            let run = cells[place..].iter().step_by(layout.views[0].strides[axis]).take(count);
-            run.take_while(|&&cell| cell >= Cell::cut(SOLVED)).map(|cell| take(cell.value())).count()
+            let cell = |index: usize| cells[place.wrapping_add(index.wrapping_mul(stride))];
+            let count = (0..count).position(|index| cell(index) < Cell::cut(SOLVED)).unwrap_or(count);
+            values.extend((0..count).map(|index| convert(cell(index).value())));
+            count
         })
     }
 

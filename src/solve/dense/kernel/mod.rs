@@ -45,7 +45,7 @@ impl Seen {
 
     /// Whether a cell that is unknown, or has failed, was among them.
     #[inline(always)]
-    fn has_gap(&self) -> bool {
+    pub fn has_gap(&self) -> bool {
         matches!(self.stamps[..], [.., failed, unknown] if failed == self.stamp || unknown == self.stamp)
     }
 }

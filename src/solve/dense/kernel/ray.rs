@@ -3,16 +3,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{NO_OPTION, Reading};
+use super::{NO_OPTION, Ranking, Reading, Seen};
 use crate::solve::dense::table::{Cell, SOLVED, VOID};
 
 /// A shorter run is quicker to read whole.
 const SHORTEST: usize = 8;
-
-/// Bit sets are read four words at a time.
-type Block = [u64; 4];
-pub const BLOCK_BITS: u32 = 256;
-const FULL: Block = [u64::MAX; 4];
+/// Sets a power of two apart would all fall into the same lines of the cache.
+const PADDING: usize = 8;
 
 /// The summaries of one move line.
 #[derive(Default)]
@@ -20,13 +17,11 @@ pub struct Rays {
     /// By the place at which a line starts.
     numbers: FxHashMap<u32, u32>,
     lines: Vec<Summary>,
-    /// The sets of Grundy values: the first block of every line, then the second of every line, and
-    /// so on. Neighbouring positions have neighbouring lines and similar values.
-    blocks: Vec<Block>,
-    /// For how many lines there is room, and for how many blocks in each.
-    room: usize,
+    /// For each line, the bit set of its Grundy values.
+    words: Vec<u64>,
+    /// How many words each set has.
     depth: usize,
-    /// The line that was read last, since the next is nearly always that or its neighbour.
+    /// The line that was read last.
     last: usize,
 }
 
@@ -34,21 +29,16 @@ pub struct Rays {
 struct Summary {
     first: u32,
     cells: u32,
-    /// How many blocks of its set are full.
+    /// The line that was read after it, which is nearly always the same again.
+    next: u32,
+    /// How many words of its set are full.
     full: u32,
     has_move: bool,
     best: u64,
 }
 
-/// The Grundy values on a ray.
-#[derive(Clone, Copy)]
-pub struct Set {
-    number: u32,
-    full: u32,
-}
-
 pub enum Read {
-    Done(Set),
+    Done,
     /// This run is not one that a summary helps with.
     Declined,
     NotReady,
@@ -62,40 +52,33 @@ impl Rays {
         cells: &[C],
         [first, stride, count]: [usize; 3],
         ceiling: u32,
-        reading: &mut Reading,
+        ranking: Option<Ranking>,
     ) -> Read {
-        let depth = if reading.ranking.is_some() { 0 } else { (ceiling / BLOCK_BITS) as usize };
-        if count < SHORTEST || depth != self.depth && !self.resize(self.room, depth, cells.len()) {
+        let depth = if ranking.is_some() { 0 } else { ceiling as usize / 64 + PADDING };
+        if count < SHORTEST || depth != self.depth && !self.deepen(depth, cells.len()) {
             return Read::Declined;
         }
-        let starts_here =
-            |number: &usize| self.lines.get(*number).is_some_and(|line| line.first as usize == first);
-        let near = match self.last {
-            last if starts_here(&last) => Some(last),
-            last if starts_here(&(last + 1)) => Some(last + 1),
-            last => Some(last.wrapping_sub(1)).filter(starts_here),
-        };
-        let Some(number) = (if near.is_some() { near } else { self.find_or_open(first, cells.len()) }) else {
-            return Read::Declined;
-        };
-        self.last = number;
-        let line = &mut self.lines[number];
+        let next = self.lines.get(self.last).map(|line| line.next as usize);
+        match next.filter(|&next| self.lines[next].first as usize == first) {
+            Some(next) => self.last = next,
+            None if self.find_or_open(first, cells.len()) => {}
+            None => return Read::Declined,
+        }
+        let (line, words) = (&mut self.lines[self.last], &mut self.words[self.last * depth..][..depth]);
         if line.cells as usize > count {
             return Read::Declined;
         }
         while (line.cells as usize) < count {
             let cell = cells[first + line.cells as usize * stride];
-            match (cell.into(), reading.ranking) {
+            match (cell.into(), ranking) {
                 (..VOID, _) => return Read::NotReady,
                 (..SOLVED, _) => {}
                 (_, Some(ranking)) => line.best = line.best.min(ranking.key(cell.value()).into()),
                 (_, None) => {
-                    let value = cell.value() as usize;
-                    let word =
-                        &mut self.blocks[value / BLOCK_BITS as usize * self.room + number][value / 64 % 4];
-                    *word |= 1 << (value % 64);
+                    let word = &mut words[cell.value() as usize / 64];
+                    *word |= 1 << (cell.value() % 64);
                     let is_full = *word == u64::MAX;
-                    while is_full && self.blocks.get(line.full as usize * self.room + number) == Some(&FULL) {
+                    while is_full && words[line.full as usize] == u64::MAX {
                         line.full += 1;
                     }
                 }
@@ -103,9 +86,14 @@ impl Rays {
             line.has_move |= cell.into() >= SOLVED;
             line.cells += 1;
         }
-        reading.best = reading.best.min(line.best);
-        reading.has_move |= line.has_move;
-        Read::Done(Set { number: number as u32, full: line.full })
+        Read::Done
+    }
+
+    /// Adds the best option on the line that was read last.
+    #[inline(always)]
+    pub fn rank(&self, reading: &mut Reading) {
+        reading.best = reading.best.min(self.lines[self.last].best);
+        reading.has_move |= self.lines[self.last].has_move;
     }
 
     /// Follows the table to a new layout.
@@ -115,55 +103,106 @@ impl Rays {
     }
 
     #[inline(never)]
-    fn find_or_open(&mut self, first: usize, places: usize) -> Option<usize> {
-        if let Some(&number) = self.numbers.get(&(first as u32)) {
-            return Some(number as usize);
+    fn find_or_open(&mut self, first: usize, places: usize) -> bool {
+        let fresh = self.lines.len() as u32;
+        let number = self.numbers.get(&(first as u32)).copied().unwrap_or(fresh);
+        if number == fresh {
+            if !fits(self.lines.len() + 1, self.depth, places) {
+                return false;
+            }
+            let first = first as u32;
+            self.numbers.insert(first, fresh);
+            self.lines.push(Summary {
+                first,
+                cells: 0,
+                next: fresh,
+                full: 0,
+                best: NO_OPTION,
+                has_move: false,
+            });
+            self.words.resize(self.lines.len() * self.depth, 0);
         }
-        if self.lines.len() == self.room && !self.resize(2 * self.room + 1, self.depth, places) {
-            return None;
-        }
-        self.numbers.insert(first as u32, self.lines.len() as u32);
-        self.lines.push(Summary { first: first as u32, cells: 0, full: 0, best: NO_OPTION, has_move: false });
-        Some(self.lines.len() - 1)
+        self.lines[self.last].next = number;
+        self.last = number as usize;
+        true
     }
 
-    /// Returns false if the summaries would outgrow the table.
     #[cold]
-    fn resize(&mut self, room: usize, depth: usize, places: usize) -> bool {
-        if room * (depth + 1) * size_of::<Block>() > 4 * places + (1 << 23) {
+    fn deepen(&mut self, depth: usize, places: usize) -> bool {
+        if !fits(self.lines.len(), depth, places) {
             return false;
         }
-        let mut blocks = vec![Block::default(); room * depth];
-        for (new, old) in blocks.chunks_mut(room.max(1)).zip(self.blocks.chunks(self.room.max(1))) {
+        let mut words = vec![0; self.lines.len() * depth];
+        for (new, old) in words.chunks_mut(depth).zip(self.words.chunks(self.depth.max(1))) {
             new[..old.len()].copy_from_slice(old);
         }
-        (self.blocks, self.room, self.depth) = (blocks, room, depth);
+        (self.words, self.depth) = (words, depth);
         true
     }
 }
 
-/// The least value from `from` on that is in none of the sets, each of which belongs to the rays with that index.
-#[inline(always)]
-pub fn least_missing(rays: &[Rays], sets: &[(usize, Set)], from: u32, ceiling: u32) -> u32 {
-    let from = sets.iter().fold(from, |from, (_, set)| from.max(set.full * BLOCK_BITS));
-    for index in from / BLOCK_BITS..ceiling / BLOCK_BITS {
-        let mut union = Block::default();
-        for &(line, set) in sets {
-            let block = &rays[line].blocks[index as usize * rays[line].room + set.number as usize];
-            (0..4).for_each(|word| union[word] |= block[word]);
-        }
-        // Which word has the gap is hard to foresee, so it is picked without a branch.
-        let start = index * BLOCK_BITS;
-        if from > start {
-            for (word, first) in union.iter_mut().zip((start..).step_by(64)) {
-                *word |= !u64::MAX.checked_shl(from.saturating_sub(first)).unwrap_or(0);
+/// The summaries may not outgrow the table.
+fn fits(lines: usize, depth: usize, places: usize) -> bool {
+    lines * (size_of::<Summary>() + 8 * depth) <= 4 * places + (1 << 23)
+}
+
+/// The sets of Grundy values that one position has read.
+#[derive(Default)]
+pub struct Sets {
+    /// For each, the index of its rays and where its words start.
+    sets: Vec<(usize, usize)>,
+    /// Each value below this is in one of them.
+    least: u32,
+}
+
+impl Sets {
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.sets.clear();
+        self.least = 0;
+    }
+
+    /// Adds the line that these rays have just read.
+    #[inline(always)]
+    pub fn add(&mut self, index: usize, rays: &Rays) {
+        self.sets.push((index, rays.last * rays.depth));
+        self.least = self.least.max(64 * rays.lines[rays.last].full);
+    }
+
+    /// The least value from `from` on that is in none of them, and has not been seen.
+    #[inline(always)]
+    pub fn next_missing(&self, from: u32, rays: &[Rays], seen: &Seen) -> u32 {
+        let from = from.max(self.least);
+        let words = |(index, start): (usize, usize)| &rays[index].words[start..][..rays[index].depth];
+        match self.sets[..] {
+            [] => seen.next_missing(from),
+            [a, ref rest @ ..] if rest.len() <= 2 => {
+                let (b, c) = (*rest.first().unwrap_or(&a), *rest.last().unwrap_or(&a));
+                let a = words(a);
+                let (b, c) = (&words(b)[..a.len()], &words(c)[..a.len()]);
+                first_gap(from, seen, |word| a[word] | b[word] | c[word])
+            }
+            _ => {
+                first_gap(from, seen, |word| self.sets.iter().fold(0, |union, &set| union | words(set)[word]))
             }
         }
-        let gaps = (0..4).fold(0u32, |gaps, word| gaps | u32::from(union[word] != u64::MAX) << word);
-        if gaps != 0 {
-            let word = gaps.trailing_zeros();
-            return start + 64 * word + union[word as usize % 4].trailing_ones();
+    }
+}
+
+/// The padding of the sets has no bits, so this ends.
+#[inline(always)]
+fn first_gap(mut from: u32, seen: &Seen, union: impl Fn(usize) -> u64) -> u32 {
+    loop {
+        let mut index = from as usize / 64;
+        let mut word = union(index) | !(u64::MAX << (from % 64));
+        while word == u64::MAX {
+            index += 1;
+            word = union(index);
+        }
+        let gap = 64 * index as u32 + word.trailing_ones();
+        from = seen.next_missing(gap);
+        if from == gap {
+            return gap;
         }
     }
-    from.max(ceiling)
 }
