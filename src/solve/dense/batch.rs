@@ -5,7 +5,7 @@ use std::ops::Range;
 use multiversion::multiversion;
 
 use super::columns::Columns;
-use super::kernel::ray::{Rays, Read, Sets};
+use super::kernel::ray::{self, BLOCK_BITS, Block, Rays, Read, Set};
 use super::kernel::sparse::Sparse;
 use super::kernel::split::Pairs;
 use super::kernel::window::Window;
@@ -40,7 +40,8 @@ pub struct Kernels {
 #[derive(Default)]
 pub struct Bench {
     pub seen: Seen,
-    pub sets: Sets,
+    /// Each with the number of its line.
+    sets: Vec<(usize, Set)>,
     pairs: Vec<Pairs>,
     /// About how many cells have been read.
     pub effort: usize,
@@ -139,11 +140,17 @@ impl<'a> Batch<'a> {
                         let window = kernels.windows.get_mut(number)?.as_mut()?;
                         window.read(&cells[FIRST_PLACE..first], count, &mut reading, effort)?;
                     }
-                    Method::Ray if let Some(rays) = kernels.rays.get_mut(number) => {
-                        match rays.read(cells, [first, stride, count], self.ceiling, ranking) {
-                            Read::Done => {
+                    _ if let Some(rays) =
+                        kernels.rays.get_mut(number).filter(|rays| line.is_summarised(count, rays)) =>
+                    {
+                        let read = match line.method {
+                            Method::Ray => rays.read(cells, [first, stride, count], self.ceiling, ranking),
+                            _ => rays.read_scan(cells, [first, stride, count], self.ceiling, ranking),
+                        };
+                        match read {
+                            Read::Done(set) => {
                                 rays.rank(&mut reading);
-                                sets.add(number, rays);
+                                sets.push((number, set));
                             }
                             Read::Declined => line.scan(lane, count, cells, &mut reading, effort)?,
                             Read::NotReady => return None,
@@ -164,7 +171,7 @@ impl<'a> Batch<'a> {
             (_, _) if !reading.has_move => 0,
             (Some(ranking), Measure::Outcome(_)) => 1 - ranking.value(reading.best as u32),
             (Some(ranking), _) => 1 + ranking.value(reading.best as u32),
-            (None, _) if pairs.is_empty() => sets.next_missing(0, &kernels.rays, seen),
+            (None, _) if pairs.is_empty() => next_missing(0, seen, &kernels.rays, sets),
             (None, _) => self.mex(index, cells, kernels, bench),
         };
         (value < C::LIMIT).then_some(!value)
@@ -246,14 +253,14 @@ impl<'a> Batch<'a> {
             }
         }
         pairs.retain(|pairs| pairs.count > 0);
-        let (mut value, mut sought) = (sets.next_missing(0, rays, seen), 0);
+        let (mut value, mut sought) = (next_missing(0, seen, rays, sets), 0);
         let most = SEEKING_GAIN * pairs.iter().map(|pairs| pairs.count).sum::<usize>();
         while value < self.ceiling {
             if sought > most {
                 for pairs in pairs.iter_mut() {
                     pairs.mark(cells, usize::MAX, seen);
                 }
-                value = sets.next_missing(value, rays, seen);
+                value = next_missing(value, seen, rays, sets);
                 break;
             }
             let mut is_option = false;
@@ -263,14 +270,41 @@ impl<'a> Batch<'a> {
             if !is_option {
                 break;
             }
-            value = sets.next_missing(value + 1, rays, seen);
+            value = next_missing(value + 1, seen, rays, sets);
         }
         *effort += sought / 16;
         value
     }
 }
 
+#[inline(always)]
+fn next_missing(from: u32, seen: &Seen, rays: &[Rays], sets: &[(usize, Set)]) -> u32 {
+    let Some(full) = sets.iter().map(|(_, set)| set.full).max() else { return seen.next_missing(from) };
+    ray::least_missing(
+        from.max(full * BLOCK_BITS),
+        seen,
+        #[inline(always)]
+        |block| {
+            let mut union = Block::default();
+            for &(line, set) in sets {
+                union = union.union(rays[line].blocks[set.start as usize + block]);
+            }
+            union
+        },
+    )
+}
+
 impl Line<'_> {
+    /// Whether a run of this length is worth a summary.
+    #[inline(always)]
+    pub fn is_summarised(&self, count: usize, rays: &Rays) -> bool {
+        match self.method {
+            Method::Ray => count >= ray::SHORTEST,
+            Method::Scan(_) => count >= ray::SHORTEST_SCAN && self.pieces.len() == 1 && rays.helps_scans(),
+            _ => false,
+        }
+    }
+
     /// Reads the moves that have a lane each.
     #[inline(always)]
     fn gather<C: Cell>(&self, lanes: Range<usize>, cells: &[C], reading: &mut Reading) -> Option<()> {
@@ -331,8 +365,8 @@ impl Line<'_> {
 /// each view. Stops at one that needs a closer look, or after one that raises the ceiling or has
 /// taken long. Returns how many are done.
 #[multiversion(targets(
-    "x86_64+avx512f+avx512bw+avx512vl+avx512dq+bmi1+bmi2+lzcnt+popcnt",
-    "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"
+    "x86_64+avx512bw+avx512dq+avx512vl+bmi1+bmi2+popcnt",
+    "x86_64+avx2+bmi1+bmi2+popcnt"
 ))]
 pub fn fill<C: Cell>(
     batch: &Batch,
@@ -355,8 +389,8 @@ pub fn fill<C: Cell>(
 
 /// The code for each of some positions that do not depend on one another.
 #[multiversion(targets(
-    "x86_64+avx512f+avx512bw+avx512vl+avx512dq+bmi1+bmi2+lzcnt+popcnt",
-    "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"
+    "x86_64+avx512bw+avx512dq+avx512vl+bmi1+bmi2+popcnt",
+    "x86_64+avx2+bmi1+bmi2+popcnt"
 ))]
 pub fn solve_apart<C: Cell>(batch: &Batch, cells: &[C], bench: &mut Bench, codes: &mut [Option<u32>]) {
     let kernels = &mut Kernels::default();

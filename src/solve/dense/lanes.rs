@@ -156,7 +156,8 @@ fn execute(instruction: &Instruction, registers: &[Vec<i32>], starts: &[u32], ou
             for (((out, &test), &then), &otherwise) in
                 out.iter_mut().zip(&registers[test]).zip(&registers[then]).zip(&registers[otherwise])
             {
-                *out = if test != 0 { then } else { otherwise };
+                // As an `if`, this becomes a slow read through a choice of pointers.
+                *out = otherwise ^ (then ^ otherwise) & -i32::from(test != 0);
             }
         }
         Instruction::Item(ref list, index) => {

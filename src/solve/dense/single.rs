@@ -1,107 +1,210 @@
 //! The commonest batch, with nothing else in its loop: Grundy values in normal play, where each move
-//! leaves a single position.
+//! leaves a single position, and each ray runs along the row or comes from the rows before it.
+
+use multiversion::multiversion;
 
 use super::batch::{Batch, Bench, Line, MOST_EFFORT};
-use super::kernel::ray::{Rays, Read};
+use super::kernel::Seen;
+use super::kernel::ray::{self, BLOCK_BITS, Block, Rays, Read, Set};
 use super::table::{Cell, VOID};
 use crate::solve::Measure;
 use crate::solve::shape::Method;
 use crate::theory::Play;
 
-pub struct Single<'a> {
-    ceiling: u32,
-    is_position: &'a [i32],
-    /// For each line that lists its moves: where those of each position start, and their places.
+/// The moves that are read one by one.
+#[derive(Default)]
+struct Moves<'a> {
+    /// For each line that lists them: where those of each position start, and their places.
     lists: Vec<(Vec<u32>, &'a [i32])>,
-    runs: Vec<Run<'a>>,
+    /// First places, strides and counts.
+    scans: Vec<[&'a [i32]; 3]>,
 }
 
-struct Run<'a> {
-    /// The number of its line, if that is a ray.
-    ray: Option<usize>,
-    places: &'a [i32],
-    strides: &'a [i32],
-    counts: &'a [i32],
+/// The values on the rays.
+#[derive(Default)]
+struct Sets<'a> {
+    /// For each ray from earlier rows: its blocks, and each position's set.
+    across: Vec<(&'a [Block], Vec<Set>)>,
+    /// Those of the row so far, if a ray runs along it, and how many of them are full.
+    along: Option<(Vec<Block>, u32)>,
 }
 
-impl<'a> Single<'a> {
-    /// `None` for any other batch.
-    pub fn new(batch: &Batch<'a>) -> Option<Self> {
-        let &Batch { measure: Measure::Grundy(Play::Normal), ceiling, is_position, .. } = batch else {
-            return None;
-        };
-        let is_single = |line: &Line| line.pieces.len() == 1 && line.method != Method::Window;
-        if !batch.lines.iter().all(is_single) {
-            return None;
-        }
-        let (mut lists, mut runs) = (vec![], vec![]);
-        for (number, &Line { method, ref starts, places, strides, counts, .. }) in
-            batch.lines.iter().enumerate()
-        {
-            if !method.is_run() {
-                let start = |index| starts.iter().fold(index, |lane, starts| starts[lane as usize]);
-                lists.push(((0..=is_position.len() as u32).map(start).collect(), places));
-            } else if starts.is_empty() {
-                runs.push(Run { ray: (method == Method::Ray).then_some(number), places, strides, counts });
-            } else {
-                return None;
-            }
-        }
-        Some(Self { ceiling, is_position, lists, runs })
+/// Like [`super::batch::fill`], for the cells from `first` on. `None` for any other batch.
+#[multiversion(targets(
+    "x86_64+avx512bw+avx512dq+avx512vl+bmi1+bmi2+popcnt",
+    "x86_64+avx2+bmi1+bmi2+popcnt"
+))]
+pub fn fill<C: Cell>(
+    batch: &Batch,
+    cells: &mut [C],
+    first: usize,
+    rays: &mut [Rays],
+    bench: &mut Bench,
+) -> Option<(usize, bool)> {
+    let is_single = |line: &Line| {
+        let is_nested = line.method.is_run() && !line.starts.is_empty();
+        line.pieces.len() == 1 && line.method != Method::Window && !is_nested
+    };
+    if batch.measure != Measure::Grundy(Play::Normal) || !batch.lines.iter().all(is_single) {
+        return None;
     }
-
-    /// Like [`super::batch::fill`], for a table with one view.
-    pub fn fill<C: Cell>(
-        &self,
-        cells: &mut [C],
-        first: usize,
-        rays: &mut [Rays],
-        bench: &mut Bench,
-    ) -> (usize, bool) {
-        for (index, &is_position) in self.is_position.iter().enumerate() {
-            match is_position {
-                0 => cells[first + index] = C::cut(VOID),
-                1 if let Some(value) = self.mex(index, cells, rays, bench) => {
-                    cells[first + index] = C::cut(!value);
-                    if value >= self.ceiling || bench.effort > MOST_EFFORT {
-                        return (index + 1, false);
-                    }
+    let (mut moves, mut sets) = (Moves::default(), Sets::default());
+    for (line, rays) in batch.lines.iter().zip(rays) {
+        let longest = if line.method.is_run() { line.counts.iter().copied().fold(0, i32::max) } else { 0 };
+        match line.method {
+            Method::Ray if line.is_summarised(longest as usize, rays) => {
+                sets.add(line, cells, first, batch.ceiling, rays)?
+            }
+            _ if line.is_summarised(longest as usize, rays) => return None,
+            _ => moves.add(line, batch.is_position.len()),
+        }
+    }
+    Some(if sets.across.is_empty() && sets.along.is_none() {
+        moves.warm(cells);
+        each_position(
+            batch,
+            cells,
+            first,
+            bench,
+            #[inline(always)]
+            |index, cells, bench| {
+                moves.read(index, cells, batch.ceiling, bench).map(|()| bench.seen.next_missing(0))
+            },
+        )
+    } else {
+        bench.seen.clear(batch.ceiling);
+        let has_moves = !moves.lists.is_empty() || !moves.scans.is_empty();
+        each_position(
+            batch,
+            cells,
+            first,
+            bench,
+            #[inline(always)]
+            |index, cells, bench| {
+                if has_moves {
+                    moves.read(index, cells, batch.ceiling, bench)?;
                 }
-                _ => return (index, true),
+                Some(sets.take_mex(index, &bench.seen))
+            },
+        )
+    })
+}
+
+/// `mex` gives `None` where a position needs a closer look.
+#[inline(always)]
+fn each_position<C: Cell>(
+    batch: &Batch,
+    cells: &mut [C],
+    first: usize,
+    bench: &mut Bench,
+    mut mex: impl FnMut(usize, &[C], &mut Bench) -> Option<u32>,
+) -> (usize, bool) {
+    for (index, &is_position) in batch.is_position.iter().enumerate() {
+        match is_position {
+            0 => cells[first + index] = C::cut(VOID),
+            1 if let Some(value) = mex(index, cells, bench).filter(|&value| value < C::LIMIT) => {
+                cells[first + index] = C::cut(!value);
+                if value >= batch.ceiling || bench.effort > MOST_EFFORT {
+                    return (index + 1, false);
+                }
             }
+            _ => return (index, true),
         }
-        (self.is_position.len(), false)
+    }
+    (batch.is_position.len(), false)
+}
+
+impl<'a> Moves<'a> {
+    fn add(&mut self, line: &Line<'a>, positions: usize) {
+        if line.method.is_run() {
+            return self.scans.push([line.places, line.strides, line.counts]);
+        }
+        let start = |index| line.starts.iter().fold(index, |lane, starts| starts[lane as usize]);
+        self.lists.push(((0..=positions as u32).map(start).collect(), line.places));
     }
 
-    /// `None` if the position needs a closer look.
+    /// Reads the first cell of each scan beforehand. Here these reads overlap; later each would wait by itself.
     #[inline(always)]
-    fn mex<C: Cell>(&self, index: usize, cells: &[C], rays: &mut [Rays], bench: &mut Bench) -> Option<u32> {
-        let Bench { seen, sets, effort, .. } = bench;
-        seen.clear(self.ceiling);
-        sets.clear();
+    fn warm<C: Cell>(&self, cells: &[C]) {
+        let firsts = self.scans.iter().flat_map(|[places, ..]| *places);
+        std::hint::black_box(
+            firsts.fold(0, |all, &place| all | cells.get(place as usize).map_or(0, |&cell| cell.into())),
+        );
+    }
+
+    /// Marks the values of a position's options. `None` if one is not ready.
+    #[inline(always)]
+    fn read<C: Cell>(&self, index: usize, cells: &[C], ceiling: u32, bench: &mut Bench) -> Option<()> {
+        let Bench { seen, effort, .. } = bench;
+        seen.clear(ceiling);
         for (starts, places) in &self.lists {
             let places = &places[starts[index] as usize..starts[index + 1] as usize];
             seen.extend(places.iter().map(|&place| cells[place as u32 as usize].value()));
         }
-        for run in &self.runs {
-            let count = usize::try_from(run.counts[index]).ok()?;
-            if count == 0 {
-                continue;
+        for [places, strides, counts] in &self.scans {
+            if counts[index] != 0 {
+                let count = usize::try_from(counts[index]).ok()?;
+                let (first, stride) = (places[index] as usize, strides[index] as usize);
+                seen.extend(
+                    (0..count).map(|step| cells[first.wrapping_add(step.wrapping_mul(stride))].value()),
+                );
+                *effort += count;
             }
-            let (first, stride) = (run.places[index] as usize, run.strides[index] as usize);
-            if let Some(number) = run.ray {
-                match rays[number].read(cells, [first, stride, count], self.ceiling, None) {
-                    Read::Done => {
-                        sets.add(number, &rays[number]);
-                        continue;
-                    }
-                    Read::NotReady => return None,
-                    Read::Declined => {}
-                }
-            }
-            *effort += count;
-            seen.extend((0..count).map(|step| cells[first.wrapping_add(step.wrapping_mul(stride))].value()));
         }
-        (!seen.has_gap()).then(|| sets.next_missing(0, rays, seen)).filter(|&value| value < C::LIMIT)
+        (!seen.has_gap()).then_some(())
+    }
+}
+
+impl<'a> Sets<'a> {
+    #[inline(always)]
+    fn add<C: Cell>(
+        &mut self,
+        &Line { places, strides, counts, .. }: &Line,
+        cells: &[C],
+        first: usize,
+        ceiling: u32,
+        rays: &'a mut Rays,
+    ) -> Option<()> {
+        let start = *places.last()?;
+        let reaches_itself = |((&place, &count), own): ((&i32, &i32), i32)| {
+            (count >= 0) & (count == own - start) & ((place == start) | (count == 0))
+        };
+        let runs = places.iter().zip(counts).zip(first as i32..);
+        if strides[0] != 1 || !runs.fold(true, |all, run| all & reaches_itself(run)) {
+            let sets = rays.read_across(cells, [places, strides, counts], ceiling)?;
+            self.across.push((&rays.blocks, sets));
+        } else if let Read::Done(set) =
+            rays.read(cells, [start as usize, 1, counts[0] as usize], ceiling, None)
+        {
+            // Two such rays may start at different cells.
+            let (blocks, _) = self.along.get_or_insert_with(|| (rays.blocks_of(set).to_vec(), set.full));
+            blocks.iter_mut().zip(rays.blocks_of(set)).for_each(|(own, &other)| *own = own.union(other));
+        } else {
+            return None;
+        }
+        Some(())
+    }
+
+    /// The position's value, which joins those of the row.
+    #[inline(always)]
+    fn take_mex(&mut self, index: usize, seen: &Seen) -> u32 {
+        let (along, full) = self.along.as_ref().map_or((&[][..], 0), |(blocks, full)| (blocks, *full));
+        let full = self.across.iter().fold(full, |full, (_, sets)| full.max(sets[index].full));
+        let value = ray::least_missing(
+            full * BLOCK_BITS,
+            seen,
+            #[inline(always)]
+            |block| {
+                let mut union = along.get(block).copied().unwrap_or_default();
+                for (blocks, sets) in &self.across {
+                    union = union.union(blocks[sets[index].start as usize + block]);
+                }
+                union
+            },
+        );
+        if let Some((blocks, full)) = &mut self.along {
+            ray::insert(blocks, full, value);
+        }
+        value
     }
 }

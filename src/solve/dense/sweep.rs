@@ -12,9 +12,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Shape;
 use super::batch::{self, Batch, Bench, Kernels};
 use super::columns::Columns;
+use super::kernel::ray::BLOCK_BITS;
 use super::kernel::window::Window;
 use super::lanes::Lanes;
-use super::single::Single;
+use super::single;
 use super::table::{Cell, Entry, Layout, Table, with_cells};
 use crate::diagnostic::Result;
 use crate::limits::Limits;
@@ -44,6 +45,7 @@ pub struct Sweep {
     pub(super) pace: usize,
     /// The first row past the last band.
     band_end: usize,
+    last_row: usize,
     /// The far corner of all that has been needed.
     reach: Point,
     /// How many cells a large demand will fill, for the progress bar.
@@ -86,9 +88,10 @@ impl Sweep {
             measure,
             columns: None,
             kernels,
-            ceiling: 256,
+            ceiling: BLOCK_BITS,
             pace: 1,
             band_end: 0,
+            last_row: 0,
             done: 0,
             failed: 0,
             effort: 0,
@@ -166,7 +169,9 @@ impl Sweep {
         // They may never be wanted, so they add at most a small part to the table.
         let length = filled[first - 1] as usize;
         let height = (self.done as usize / length / 16).min(BAND).min(filled.len() - first);
-        for end in (1..=length.div_ceil(STRIP)).map(|strip| length.min(strip * STRIP)) {
+        // Splits across the rows read a whole column for each cell.
+        let width = if self.table.layout.views.len() > 1 { STRIP } else { 2 * STRIP };
+        for end in (1..=length.div_ceil(width)).map(|strip| length.min(strip * width)) {
             for row in first..first + height {
                 let mut last = self.table.layout.row_start(row);
                 last[self.table.layout.row_axis()] += end as i64 - 1;
@@ -186,7 +191,11 @@ impl Sweep {
         // A row is likely to be wanted as far as the one before it.
         let before =
             row.checked_sub(1).map_or(0, |before| self.table.filled[before] as usize).min(8 * needed + 64);
-        let end = if before > needed { before } else { needed + (needed / 16).clamp(16, 512) };
+        // A row that is taken up again and again goes further each time.
+        let ahead =
+            if row == self.last_row { (needed / 32).clamp(16, 512) } else { (needed / 8).clamp(64, 512) };
+        let end = if before > needed { before } else { needed + ahead };
+        self.last_row = row;
         self.extend_row(goal, end.min(layout.sizes[axis]), worker, limits)
     }
 
@@ -244,9 +253,10 @@ impl Sweep {
         let mut batch = Batch::new(columns, &self.kinds, &worker.lanes, self.measure, self.ceiling);
         let is_heaps = layout.arity == 1 && self.failed == 0 && self.shape.is_box;
         batch.heaps = is_heaps.then_some((layout.views[0].base, places[0].0));
-        let (done, is_stuck) = with_cells!(&mut self.table.cells, cells => match Single::new(&batch) {
-            Some(single) => single.fill(cells, places[0].0, &mut self.kernels.rays, &mut worker.bench),
-            None => batch::fill(&batch, cells, &places, &mut self.kernels, &mut worker.bench),
+        let (kernels, bench) = (&mut self.kernels, &mut worker.bench);
+        let (done, is_stuck) = with_cells!(&mut self.table.cells, cells => {
+            single::fill(&batch, cells, places[0].0, &mut kernels.rays, bench)
+                .unwrap_or_else(|| batch::fill(&batch, cells, &places, kernels, bench))
         });
         self.table.filled[row] += done as u32;
         if let Some(last) = done.checked_sub(1)

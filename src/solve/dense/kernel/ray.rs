@@ -1,5 +1,10 @@
 //! Rays: each line of the table keeps a running summary of its cells, so that a position reads only
 //! the cells that are new since the last.
+//!
+//! A summary depends on nothing but its line's first cell and stride. So long scans try them too, which
+//! pays where their direction depends on the position, as in Euclid's game.
+
+use std::hint::select_unpredictable;
 
 use rustc_hash::FxHashMap;
 
@@ -7,41 +12,69 @@ use super::{NO_OPTION, Ranking, Reading, Seen};
 use crate::solve::dense::table::{Cell, SOLVED, VOID};
 
 /// A shorter run is quicker to read whole.
-const SHORTEST: usize = 8;
-/// Sets a power of two apart would all fall into the same lines of the cache.
-const PADDING: usize = 8;
+pub const SHORTEST: usize = 8;
+pub const SHORTEST_SCAN: usize = 48;
+
+/// A part of a bit set that fills one line of the cache.
+#[derive(Clone, Copy, Default, PartialEq)]
+#[repr(align(64))]
+pub struct Block([u64; 8]);
+
+pub const BLOCK_BITS: u32 = 512;
+
+/// A set of Grundy values: where its blocks start, and how many of the first are full.
+#[derive(Clone, Copy, Default)]
+pub struct Set {
+    pub start: u32,
+    pub full: u32,
+}
 
 /// The summaries of one move line.
-#[derive(Default)]
 pub struct Rays {
-    /// By the place at which a line starts.
-    numbers: FxHashMap<u32, u32>,
+    numbers: FxHashMap<Course, u32>,
+    /// The first has no cells, so that the default [`Set`] is empty.
     lines: Vec<Summary>,
-    /// For each line, the bit set of its Grundy values.
-    words: Vec<u64>,
-    /// How many words each set has.
+    pub blocks: Vec<Block>,
+    /// How many blocks each set has. Its last stays empty, which ends every search for a gap.
     depth: usize,
     /// The line that was read last.
     last: usize,
+    turn: u32,
+    /// How many cells of scans the summaries have spared, less twice those that they have read.
+    gain: i64,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Course {
+    first: u32,
+    stride: u32,
 }
 
 #[derive(Clone, Copy)]
 struct Summary {
-    first: u32,
+    course: Course,
     cells: u32,
     /// The line that was read after it, which is nearly always the same again.
     next: u32,
-    /// How many words of its set are full.
     full: u32,
-    has_move: bool,
+    /// The last [`Rays::read_across`] that came to it.
+    turn: u32,
+    /// The least key of an option; without a ranking, 0 if there is one.
     best: u64,
 }
 
 pub enum Read {
-    Done,
+    Done(Set),
     /// This run is not one that a summary helps with.
     Declined,
     NotReady,
+}
+
+impl Default for Rays {
+    fn default() -> Self {
+        let lines = vec![Summary::new(Course::default())];
+        Self { numbers: FxHashMap::default(), lines, blocks: vec![], depth: 0, last: 0, turn: 0, gain: 0 }
+    }
 }
 
 impl Rays {
@@ -54,77 +87,140 @@ impl Rays {
         ceiling: u32,
         ranking: Option<Ranking>,
     ) -> Read {
-        let depth = if ranking.is_some() { 0 } else { ceiling as usize / 64 + PADDING };
-        if count < SHORTEST || depth != self.depth && !self.deepen(depth, cells.len()) {
+        let is_open = ranking.is_some() || self.reach(ceiling, cells.len());
+        let Some(number) = self.locate(self.last, first, stride, cells.len()).filter(|_| is_open) else {
             return Read::Declined;
-        }
-        let next = self.lines.get(self.last).map(|line| line.next as usize);
-        match next.filter(|&next| self.lines[next].first as usize == first) {
-            Some(next) => self.last = next,
-            None if self.find_or_open(first, cells.len()) => {}
-            None => return Read::Declined,
-        }
-        let (line, words) = (&mut self.lines[self.last], &mut self.words[self.last * depth..][..depth]);
-        if line.cells as usize > count {
-            return Read::Declined;
-        }
-        while (line.cells as usize) < count {
-            let cell = cells[first + line.cells as usize * stride];
-            match (cell.into(), ranking) {
-                (..VOID, _) => return Read::NotReady,
-                (..SOLVED, _) => {}
-                (_, Some(ranking)) => line.best = line.best.min(ranking.key(cell.value()).into()),
-                (_, None) => {
-                    let word = &mut words[cell.value() as usize / 64];
-                    *word |= 1 << (cell.value() % 64);
-                    let is_full = *word == u64::MAX;
-                    while is_full && words[line.full as usize] == u64::MAX {
-                        line.full += 1;
-                    }
-                }
+        };
+        self.last = number;
+        self.advance(number, cells, count, ranking)
+    }
+
+    pub fn helps_scans(&self) -> bool {
+        self.gain > -(1 << 20)
+    }
+
+    /// The same for a run that may go either way, and may not start where an earlier one did.
+    #[inline(never)]
+    pub fn read_scan<C: Cell>(
+        &mut self,
+        cells: &[C],
+        [first, stride, count]: [usize; 3],
+        ceiling: u32,
+        ranking: Option<Ranking>,
+    ) -> Read {
+        let lowest = first.min(first.wrapping_add(stride.wrapping_mul(count - 1)));
+        let (stride, lines) = ((stride as isize).unsigned_abs(), self.lines.len());
+        let read = if stride == 0 {
+            Read::Declined
+        } else {
+            self.read(cells, [lowest, stride, count], ceiling, ranking)
+        };
+        let is_spared = matches!(read, Read::Done(_)) && self.lines.len() == lines;
+        self.gain += count as i64 * if is_spared { 1 } else { -2 };
+        read
+    }
+
+    /// Takes in the runs of a whole batch, and gives their sets. `None` unless each is ready and has a line to itself.
+    #[inline(always)]
+    pub fn read_across<C: Cell>(&mut self, cells: &[C], runs: [&[i32]; 3], ceiling: u32) -> Option<Vec<Set>> {
+        self.reach(ceiling, cells.len()).then_some(())?;
+        self.turn = self.turn.wrapping_add(1);
+        let ([places, strides, counts], mut number) = (runs, self.last);
+        let mut sets = vec![Set::default(); counts.len()];
+        for (((set, &first), &stride), &count) in sets.iter_mut().zip(places).zip(strides).zip(counts) {
+            if count != 0 {
+                let count = usize::try_from(count).ok()?;
+                number = self.locate(number, first as usize, stride as usize, cells.len())?;
+                (std::mem::replace(&mut self.lines[number].turn, self.turn) != self.turn).then_some(())?;
+                let Read::Done(read) = self.advance(number, cells, count, None) else {
+                    return None;
+                };
+                *set = read;
             }
-            line.has_move |= cell.into() >= SOLVED;
-            line.cells += 1;
         }
-        Read::Done
+        self.last = number;
+        Some(sets)
     }
 
     /// Adds the best option on the line that was read last.
     #[inline(always)]
     pub fn rank(&self, reading: &mut Reading) {
-        reading.best = reading.best.min(self.lines[self.last].best);
-        reading.has_move |= self.lines[self.last].has_move;
+        let best = self.lines[self.last].best;
+        reading.best = reading.best.min(best);
+        reading.has_move |= best != NO_OPTION;
+    }
+
+    pub fn blocks_of(&self, set: Set) -> &[Block] {
+        &self.blocks[set.start as usize..][..self.depth]
     }
 
     /// Follows the table to a new layout.
     pub fn move_to(&mut self, new_place: impl Fn(usize) -> usize) {
-        self.lines.iter_mut().for_each(|line| line.first = new_place(line.first as usize) as u32);
-        self.numbers = self.lines.iter().map(|line| line.first).zip(0..).collect();
+        for Summary { course: Course { first, stride }, .. } in &mut self.lines[1..] {
+            let [start, second] = [0, *stride].map(|step| new_place(*first as usize + step as usize) as u32);
+            (*first, *stride) = (start, second.wrapping_sub(start));
+        }
+        self.numbers = self.lines.iter().map(|line| line.course).zip(0..).collect();
+    }
+
+    #[inline(always)]
+    fn advance<C: Cell>(
+        &mut self,
+        number: usize,
+        cells: &[C],
+        count: usize,
+        ranking: Option<Ranking>,
+    ) -> Read {
+        let (line, start) = (&mut self.lines[number], number * self.depth);
+        if line.cells as usize > count {
+            return Read::Declined;
+        }
+        for index in line.cells as usize..count {
+            let cell = cells[line.course.first as usize + index * line.course.stride as usize];
+            match (cell.into(), ranking) {
+                (..VOID, _) => {
+                    line.cells = index as u32;
+                    return Read::NotReady;
+                }
+                (..SOLVED, _) => {}
+                (_, Some(ranking)) => line.best = line.best.min(ranking.key(cell.value()).into()),
+                (_, None) => {
+                    insert(&mut self.blocks[start..], &mut line.full, cell.value());
+                    line.best = 0;
+                }
+            }
+        }
+        line.cells = count as u32;
+        Read::Done(Set { start: start as u32, full: line.full })
+    }
+
+    /// The number of the line that starts at `first`, and is read after line `last`.
+    #[inline(always)]
+    fn locate(&mut self, last: usize, first: usize, stride: usize, places: usize) -> Option<usize> {
+        let (course, next) =
+            (Course { first: first as u32, stride: stride as u32 }, self.lines[last].next as usize);
+        if self.lines[next].course == course { Some(next) } else { self.find_or_open(last, course, places) }
     }
 
     #[inline(never)]
-    fn find_or_open(&mut self, first: usize, places: usize) -> bool {
+    fn find_or_open(&mut self, last: usize, course: Course, places: usize) -> Option<usize> {
         let fresh = self.lines.len() as u32;
-        let number = self.numbers.get(&(first as u32)).copied().unwrap_or(fresh);
+        let number = self.numbers.get(&course).copied().unwrap_or(fresh);
         if number == fresh {
-            if !fits(self.lines.len() + 1, self.depth, places) {
-                return false;
-            }
-            let first = first as u32;
-            self.numbers.insert(first, fresh);
-            self.lines.push(Summary {
-                first,
-                cells: 0,
-                next: fresh,
-                full: 0,
-                best: NO_OPTION,
-                has_move: false,
-            });
-            self.words.resize(self.lines.len() * self.depth, 0);
+            fits(self.lines.len() + 1, self.depth, places).then_some(())?;
+            self.numbers.insert(course, fresh);
+            self.lines.push(Summary::new(course));
+            self.blocks.resize(self.lines.len() * self.depth, Block::default());
         }
-        self.lines[self.last].next = number;
-        self.last = number as usize;
-        true
+        self.lines[last].next = number;
+        Some(number as usize)
+    }
+
+    /// Makes room in the sets for all values below the ceiling, if it may.
+    #[inline(always)]
+    fn reach(&mut self, ceiling: u32, places: usize) -> bool {
+        let depth = (ceiling / BLOCK_BITS) as usize + 1;
+        depth == self.depth || self.deepen(depth, places)
     }
 
     #[cold]
@@ -132,77 +228,72 @@ impl Rays {
         if !fits(self.lines.len(), depth, places) {
             return false;
         }
-        let mut words = vec![0; self.lines.len() * depth];
-        for (new, old) in words.chunks_mut(depth).zip(self.words.chunks(self.depth.max(1))) {
+        let mut blocks = vec![Block::default(); self.lines.len() * depth];
+        for (new, old) in blocks.chunks_mut(depth).zip(self.blocks.chunks(self.depth.max(1))) {
             new[..old.len()].copy_from_slice(old);
         }
-        (self.words, self.depth) = (words, depth);
+        (self.blocks, self.depth) = (blocks, depth);
         true
+    }
+}
+
+impl Summary {
+    fn new(course: Course) -> Self {
+        Self { course, cells: 0, next: 0, full: 0, turn: 0, best: NO_OPTION }
     }
 }
 
 /// The summaries may not outgrow the table.
 fn fits(lines: usize, depth: usize, places: usize) -> bool {
-    lines * (size_of::<Summary>() + 8 * depth) <= 4 * places + (1 << 23)
+    lines * (size_of::<Summary>() + depth * size_of::<Block>()) <= 4 * places + (1 << 23)
 }
 
-/// The sets of Grundy values that one position has read.
-#[derive(Default)]
-pub struct Sets {
-    /// For each, the index of its rays and where its words start.
-    sets: Vec<(usize, usize)>,
-    /// Each value below this is in one of them.
-    least: u32,
-}
+impl Block {
+    const FULL: Self = Self([u64::MAX; 8]);
 
-impl Sets {
-    #[inline(always)]
-    pub fn clear(&mut self) {
-        self.sets.clear();
-        self.least = 0;
+    #[inline(never)]
+    fn below(bound: u32) -> Self {
+        Self(std::array::from_fn(|word| !u64::MAX.unbounded_shl(bound.saturating_sub(64 * word as u32))))
     }
 
-    /// Adds the line that these rays have just read.
+    /// Which word has it is hard to foresee, so that is picked without a branch.
     #[inline(always)]
-    pub fn add(&mut self, index: usize, rays: &Rays) {
-        self.sets.push((index, rays.last * rays.depth));
-        self.least = self.least.max(64 * rays.lines[rays.last].full);
+    fn first_gap(&self) -> u32 {
+        let pick = |later, word: usize| select_unpredictable(self.0[word] != u64::MAX, word, later);
+        let word = (0..8).rev().fold(0, pick);
+        64 * word as u32 + self.0[word].trailing_ones()
     }
 
-    /// The least value from `from` on that is in none of them, and has not been seen.
     #[inline(always)]
-    pub fn next_missing(&self, from: u32, rays: &[Rays], seen: &Seen) -> u32 {
-        let from = from.max(self.least);
-        let words = |(index, start): (usize, usize)| &rays[index].words[start..][..rays[index].depth];
-        match self.sets[..] {
-            [] => seen.next_missing(from),
-            [a, ref rest @ ..] if rest.len() <= 2 => {
-                let (b, c) = (*rest.first().unwrap_or(&a), *rest.last().unwrap_or(&a));
-                let a = words(a);
-                let (b, c) = (&words(b)[..a.len()], &words(c)[..a.len()]);
-                first_gap(from, seen, |word| a[word] | b[word] | c[word])
-            }
-            _ => {
-                first_gap(from, seen, |word| self.sets.iter().fold(0, |union, &set| union | words(set)[word]))
-            }
-        }
+    pub fn union(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
     }
 }
 
-/// The padding of the sets has no bits, so this ends.
+/// Adds a value to a set of which the first `full` blocks are full.
 #[inline(always)]
-fn first_gap(mut from: u32, seen: &Seen, union: impl Fn(usize) -> u64) -> u32 {
+pub fn insert(set: &mut [Block], full: &mut u32, value: u32) {
+    let word = &mut set[(value / BLOCK_BITS) as usize].0[value as usize / 64 % 8];
+    *word |= 1 << (value % 64);
+    let is_full = *word == u64::MAX;
+    while is_full && set[*full as usize] == Block::FULL {
+        *full += 1;
+    }
+}
+
+/// The least value from `from` on that has not been seen, and is not in the set with these blocks.
+#[inline(always)]
+pub fn least_missing(from: u32, seen: &Seen, block: impl Fn(usize) -> Block) -> u32 {
+    let mut index = (from / BLOCK_BITS) as usize;
     loop {
-        let mut index = from as usize / 64;
-        let mut word = union(index) | !(u64::MAX << (from % 64));
-        while word == u64::MAX {
-            index += 1;
-            word = union(index);
+        let (start, mut found) = (index as u32 * BLOCK_BITS, block(index));
+        while found != Block::FULL {
+            let gap = start + found.first_gap();
+            if gap >= from && !seen.has(gap) {
+                return gap;
+            }
+            found = found.union(Block::below(seen.next_missing(gap.max(from)) - start));
         }
-        let gap = 64 * index as u32 + word.trailing_ones();
-        from = seen.next_missing(gap);
-        if from == gap {
-            return gap;
-        }
+        index += 1;
     }
 }
