@@ -15,6 +15,8 @@ const POLL_INTERVAL: u64 = 1 << 12;
 /// Asking the system for the memory in use is slower than reading the clock.
 const MEMORY_INTERVAL: Duration = Duration::from_millis(2);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
+/// Asking for more than this would abort the process.
+const ADDRESSABLE: u64 = 1 << 40;
 const MEMORY_LIMIT: &str = "the memory limit";
 const OUT_OF_BUDGET: &str = "the work budget is spent";
 
@@ -108,17 +110,19 @@ impl Limits {
 
     /// Refuses before `count` things of `size` bytes, named by `what`, pass the memory limit.
     pub fn reserve(&mut self, count: u64, size: usize, what: &str) -> Result<()> {
-        const PAST_COUNTING: u64 = 1 << 50;
         let bytes = count.saturating_mul(size as u64);
         if self.has_room(bytes) {
             return self.tick(count.min(bytes >> 6));
         }
         let (needed, limit) = (size_text(bytes), size_text(self.most_memory()));
-        let message = match bytes {
-            ..PAST_COUNTING => format!("{what} would need {needed} more, past {MEMORY_LIMIT} of {limit}"),
-            _ => format!("{what} would need far more than {MEMORY_LIMIT} of {limit}"),
+        let (needed, hint) = match bytes {
+            ..ADDRESSABLE => {
+                (format!("{needed} more, past"), "ask for a smaller case, or raise --max-memory")
+            }
+            _ => ("far more than".to_owned(), "ask for a smaller case"),
         };
-        Err(Fault::caused(Cause::Limit, message).hint("ask for a smaller case, or raise --max-memory"))
+        Err(Fault::caused(Cause::Limit, format!("{what} would need {needed} {MEMORY_LIMIT} of {limit}"))
+            .hint(hint))
     }
 
     pub fn has_room(&self, bytes: u64) -> bool {
@@ -126,8 +130,6 @@ impl Limits {
     }
 
     fn most_memory(&self) -> u64 {
-        // No machine has this much, and asking for it would abort the process.
-        const ADDRESSABLE: u64 = 1 << 40;
         self.max_memory.unwrap_or(ADDRESSABLE).min(ADDRESSABLE)
     }
 
@@ -149,6 +151,16 @@ impl Limits {
         self.budget_end = outer;
     }
 
+    /// Gives up at once if so much work is to come, and the budget has less.
+    pub fn foresee(&self, work: u64) -> Result<()> {
+        match self.budget_end {
+            Some(end) if self.work.saturating_add(work) > end => {
+                Err(Fault::caused(Cause::Limit, OUT_OF_BUDGET))
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub fn has_budget(&self) -> bool {
         self.budget_end.is_some()
     }
@@ -159,9 +171,7 @@ impl Limits {
         if self.interrupt.0.load(Relaxed) {
             return Err(Fault::caused(Cause::Interrupted, "interrupted"));
         }
-        if self.budget_end.is_some_and(|end| self.work > end) {
-            return Err(Fault::caused(Cause::Limit, OUT_OF_BUDGET));
-        }
+        self.foresee(0)?;
         let now = (self.clock)();
         let elapsed = now.saturating_sub(Duration::from_nanos(self.started.load(Relaxed)));
         if let Some(timeout) = self.timeout.filter(|&timeout| elapsed > timeout) {
@@ -187,7 +197,7 @@ impl Limits {
         let Progress { done, unit, .. } = self.progress;
         Fault::caused(
             Cause::Limit,
-            if done > 0 { format!("{message}, after {done} {unit}") } else { message },
+            if done > 1 { format!("{message}, after {done} {unit}") } else { message },
         )
     }
 

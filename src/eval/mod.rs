@@ -60,6 +60,9 @@ pub trait Host: Sized + Send + 'static {
     /// The same along a run, as far as they are at hand.
     fn recall_run(&mut self, question: Question, ruleset: RulesetId, run: &Run, answers: &mut Vec<Value>);
 
+    /// Whether every move must be made and looked up by itself.
+    fn is_plain(&self) -> bool;
+
     /// Whether it gains from hearing of questions beforehand.
     fn looks_ahead(&self) -> bool;
 

@@ -30,7 +30,10 @@ impl<H: Host> Compiler<'_, H> {
     /// `None` for any other target, and if it or the clauses ask for a value.
     pub(super) fn own_target(&mut self, target: &Expr, clauses: &[Clause]) -> Result<Option<OwnTarget<H>>> {
         let has_loop = clauses.iter().any(|clause| matches!(clause, Clause::For(..)));
-        if !has_loop || clauses.iter().map(Clause::expr).chain([target]).any(|expr| self.asks(expr)) {
+        if !has_loop
+            || self.machine.host.is_plain()
+            || clauses.iter().map(Clause::expr).chain([target]).any(|expr| self.asks(expr))
+        {
             return Ok(None);
         }
         let Some(game) = self.game.clone() else { return Ok(None) };

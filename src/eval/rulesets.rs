@@ -5,7 +5,7 @@ use super::code::Role;
 use super::moves::CompiledGame;
 use super::{Host, Machine};
 use crate::diagnostic::{Fault, Result, SourceId};
-use crate::ir::{Game, GameId, Kind};
+use crate::ir::{Game, GameId, Kind, Parameter, Signature};
 use crate::theory::Compound;
 use crate::value::{Node, Ruleset, RulesetId, Value};
 
@@ -280,9 +280,12 @@ impl<H: Host> Machine<H> {
     }
 
     fn spell_call(&self, ruleset: RulesetId, first: usize) -> String {
-        let count = self.heap.ruleset(ruleset).game.position.parameters.len();
-        let arguments: Vec<_> =
-            self.stack[first..][..count].iter().map(|&argument| self.brief(argument)).collect();
+        let Signature { parameters, semicolon, .. } = &self.heap.ruleset(ruleset).game.position;
+        let spell = |(index, parameter): (usize, &Parameter)| match self.brief(self.stack[first + index]) {
+            value if semicolon.is_some_and(|first| index >= first) => format!("{} = {value}", parameter.name),
+            value => value,
+        };
+        let arguments: Vec<_> = parameters.iter().enumerate().map(spell).collect();
         let name = self.brief(Value::Ruleset(ruleset));
         format!("{}({})", name.split(" as ").next().unwrap_or(&name), arguments.join(", "))
     }

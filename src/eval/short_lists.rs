@@ -55,7 +55,11 @@ struct Reader<'a> {
 
 impl<H: Host> Compiler<'_, H> {
     pub fn short_list(&self, item: &Expr, clauses: &[Clause]) -> Option<ShortList> {
-        let (Clause::For(pattern, items), tests) = clauses.split_first()? else { return None };
+        let (Clause::For(pattern, items), tests) =
+            clauses.split_first().filter(|_| !self.machine.host.is_plain())?
+        else {
+            return None;
+        };
         let program = &self.machine.program;
         let variable = |expr: &Expr| if let ExprKind::Local(slot) = expr.kind { Some(slot) } else { None };
         let argument = |expr: &Expr, builtin| match &expr.kind {

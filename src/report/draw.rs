@@ -9,7 +9,7 @@ use crate::eval::Report;
 use crate::render::colour::Paint;
 use crate::render::graph::{self, MoveGraph, Node};
 use crate::render::sheet::{Cell, Sheet};
-use crate::solve::{Figure, Measure, Solver, Tables, letter, number};
+use crate::solve::{Figure, Measure, Solver, Tables, letter};
 use crate::theory::Play;
 use crate::value::Value;
 
@@ -31,7 +31,7 @@ pub fn draw(solver: &mut Solver, start: Value, play: Play) -> Result<Value> {
             let value =
                 solver.within_share(*share, |solver| Ok(solver.finite_value(position, measure)?.ok()))?;
             *share = if value == Figure::LeftOut { (*share * 4).min(1 << 10) } else { *share };
-            *figure = value.known().and_then(|value| number(value).int());
+            *figure = value.known().and_then(|value| measure.number(value).int());
         }
     }
     let note = nodes.iter().any(|node| node.hidden > 0).then(|| {

@@ -8,10 +8,11 @@ use crate::diagnostic::Result;
 use crate::io::Format;
 use crate::render::colour::Paint;
 use crate::render::sheet::Cell;
-use crate::solve::{BAD, Figure, GOOD, Solver, Summary, letter, number};
+use crate::solve::{BAD, Figure, GOOD, Measure, Solver, Summary, letter};
 use crate::theory::Play;
 use crate::value::{Slice, Value};
 
+const KS: Measure = Measure::Ks(Play::Normal);
 const FIELDS: [&str; 5] = ["position", "outcome", "grundy", "ks", "best"];
 
 pub fn show(solver: &mut Solver, position: Value) -> Result<String> {
@@ -24,8 +25,8 @@ pub fn show(solver: &mut Solver, position: Value) -> Result<String> {
         Some(Value::EMPTY) => Some(solver.heap.text("0")?),
         best => best,
     };
-    let fields =
-        [Some(position), outcome, summary.grundy.known().map(number), summary.ks.known().map(number), best];
+    let grundy = summary.grundy.known().map(|value| Value::Int(value as i64));
+    let fields = [Some(position), outcome, grundy, summary.ks.known().map(|value| KS.number(value)), best];
     let fields = fields.map(|field| field.unwrap_or(Solver::NOTHING));
     if solver.io.format == Format::Csv {
         let cells = fields.into_iter().map(|field| cell(solver, field)).collect::<Result<_>>()?;
@@ -55,7 +56,7 @@ fn text(solver: &mut Solver, position: Value, summary: Summary) -> Result<String
         summary.outcome.map(|outcome| format!("{}: {}", letter(outcome), meaning(outcome))),
     );
     add("Grundy", "grundy", "the game has a cycle", summary.grundy.map(|value| value.to_string()));
-    add("KS", "ks", "", summary.ks.map(|value| solver.brief(number(value))));
+    add("KS", "ks", "", summary.ks.map(|value| solver.brief(KS.number(value))));
     let best = match summary.best {
         Figure::Known(option) => Figure::Known(change(solver, position, option)?),
         other => other.map(|_| String::new()),

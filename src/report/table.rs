@@ -9,7 +9,7 @@ use crate::eval::{Report, Survey};
 use crate::render::colour::Paint;
 use crate::render::sheet::{Cell, Sheet};
 use crate::render::table::{grid, long};
-use crate::solve::{Figure, Measure, Solver, Tables, letter, number};
+use crate::solve::{Figure, Measure, Solver, Tables, letter};
 use crate::theory::Play;
 use crate::value::Value;
 
@@ -83,7 +83,7 @@ fn solved(solver: &mut Solver, survey: &Survey, has_positions: &[bool]) -> Resul
                 (Some(outcome), Measure::Outcome(_)) => {
                     solver.heap.text(letter(outcome)).and_then(|text| solver.heap.keep(text))?
                 }
-                (Some(value), _) => number(value),
+                (Some(value), _) => measure.number(value),
             });
         }
     }

@@ -83,7 +83,13 @@ impl Solver {
         for index in 0..pieces.len() {
             match self.entry(self.heap.items(pieces)[index], measure)? {
                 Found::Known(value @ ..CYCLIC) => {
-                    total = if index == 0 { value } else { apply(law, total, value)? }
+                    total = if index == 0 {
+                        value
+                    } else if let Measure::Ks(_) = measure {
+                        apply(law, total, value)?
+                    } else {
+                        law(total, value)
+                    }
                 }
                 other => return self.limits.tick(index as u64 / 4).map(|()| other),
             }
@@ -111,6 +117,7 @@ impl Solver {
         let value = known!(self.fold_pieces(pieces, other, law)?);
         Ok(Some(Found::Known(match (measure, other) {
             (_, Measure::Ks(_)) => other.outcome(value),
+            (_, Measure::Grundy(_)) if value < CYCLIC => other.outcome(value),
             _ if value >= WILD => return Ok(None),
             (Measure::Outcome(_), _) => other.outcome(value),
             (Measure::Grundy(_), _) => values::misere_grundy(value),

@@ -2,7 +2,7 @@
 
 use crate::theory::Play;
 use crate::theory::values::{self, ENDLESS};
-use crate::value::Node;
+use crate::value::{Node, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Measure {
@@ -64,9 +64,16 @@ impl Measure {
         }
     }
 
+    /// A Grundy value or a length, as the language has it.
+    #[inline]
+    pub fn number(self, value: u64) -> Value {
+        if value == ENDLESS && matches!(self, Self::Ks(_)) { Value::Inf } else { Value::Int(value as i64) }
+    }
+
     /// The outcome that a value of this measure shows.
     pub fn outcome(self, value: u64) -> u64 {
         let is_good = match self {
+            Self::Grundy(_) if value < CYCLIC => value == 0,
             _ if value >= ENDLESS => return value,
             Self::Ks(play) | Self::Suspense(play) => values::is_good(value, play),
             Self::Foreclosed(play) => value == 2 || value == values::HAS_ENDED && play == Play::Normal,

@@ -21,7 +21,7 @@ use rustc_hash::FxHashSet;
 pub use self::dense::Proof;
 use self::measure::Table;
 pub use self::measure::{BAD, GOOD, Measure};
-pub use self::questions::{letter, number};
+pub use self::questions::letter;
 pub use self::summary::{Figure, Summary};
 use crate::eval::Machine;
 use crate::value::Node;

@@ -10,6 +10,9 @@ use crate::limits::with_stack;
 use crate::theory::Compound;
 use crate::value::{Node, Site, Slice, Value};
 
+/// The work of meeting a position for the first time: fresh memory, and writes far apart.
+pub const NEW_POSITION: u64 = 32;
+
 type Visit<'a> = &'a mut dyn FnMut(&mut Solver, Value) -> Result<bool>;
 
 impl Solver {
@@ -33,7 +36,12 @@ impl Solver {
                 .label("this needs the moves that are being listed")
                 .hint("rules may ask only for values that do not need the position they are at, such as those of smaller ones"));
         }
-        let result = self.each_move(node, ruleset, arguments, visit);
+        let mut nodes = self.heap.node_count();
+        let result = self.each_move(node, ruleset, arguments, |solver, option| {
+            let before = std::mem::replace(&mut nodes, solver.heap.node_count());
+            solver.limits.tick(NEW_POSITION * nodes.saturating_sub(before) as u64)?;
+            visit(solver, option)
+        });
         self.host.expanding.remove(&node);
         result
     }
@@ -58,6 +66,7 @@ impl Solver {
         {
             return Ok(self.heap.branches(node).map(|option| self.heap.position(option)).collect());
         }
+        self.foresee_options(position)?;
         let mut options = IndexSet::with_hasher(FxBuildHasher);
         let add: Visit = &mut |solver, option| {
             options.insert(solver.heap.keep(option)?);

@@ -32,15 +32,9 @@ impl Question {
         match self.builtin {
             Builtin::Outcome => None,
             Builtin::Good => Some((value == GOOD).into()),
-            _ => Some(number(value)),
+            _ => Some(self.measure()?.number(value)),
         }
     }
-}
-
-/// A Grundy value or a length, as the language has it.
-#[inline]
-pub fn number(value: u64) -> Value {
-    if value == ENDLESS { Value::Inf } else { Value::Int(value as i64) }
 }
 
 /// `P`, `N` or `D`.
@@ -62,7 +56,9 @@ impl Host for Tables {
         let items = match question.builtin {
             Builtin::Ended => return solver.has_ended(position).map(Value::from),
             Builtin::Best => return solver.best(position, play)?.ok_or_else(|| no_best(solver, position)),
-            Builtin::Genus => solver.genus(position)?.into_iter().map(number).collect(),
+            Builtin::Genus => {
+                solver.genus(position)?.into_iter().map(|value| Value::Int(value as i64)).collect()
+            }
             Builtin::Winning => solver.winning(position, play)?,
             Builtin::Line => solver.line(position, play)?,
             Builtin::Positions => solver.positions(position)?,
@@ -102,6 +98,10 @@ impl Host for Tables {
             }
             None => {}
         }
+    }
+
+    fn is_plain(&self) -> bool {
+        self.engine == Engine::Plain
     }
 
     fn looks_ahead(&self) -> bool {

@@ -189,6 +189,7 @@ impl Search {
     fn run(&mut self, solver: &mut Solver, node: Node, measure: Measure) -> Result<()> {
         self.descend(solver, node, measure);
         while let Some(&frame) = self.path.last() {
+            solver.limits.advance("positions", solver.host.solved + self.path.len() as u64, None);
             solver.limits.tick(2)?;
             let mark = solver.heap.mark();
             let progress = self.advance(solver, frame)?;
@@ -201,7 +202,6 @@ impl Search {
                     self.waiting.truncate(frame.waiting as usize);
                     solver.host.tables[frame.measure.index()].set(frame.node(), value);
                     solver.host.solved += 1;
-                    solver.limits.advance("positions", solver.host.solved, None);
                 }
             }
         }
@@ -256,6 +256,9 @@ impl Search {
                 }
                 None => {}
             }
+        }
+        if !matches!(measure, Measure::Outcome(_) | Measure::Tameness | Measure::Ended) {
+            solver.foresee_options(position)?;
         }
         let mut decided = None;
         solver.each_option(position, |solver, option| {
@@ -318,12 +321,15 @@ impl Search {
         if fault.cause() != Cause::Limit || is_out_of_budget(&fault) || !fault.wants_notes() {
             return fault;
         }
-        let fault =
-            fault.note(format!("the search was at {}", solver.trail(shown(solver, &self.path).into_iter())));
+        let fault = match shown(solver, &self.path) {
+            positions if positions.is_empty() => fault,
+            positions => fault.note(format!("the search was at {}", solver.trail(positions.into_iter()))),
+        };
         match self.path.len() {
             ..100_000 => fault,
             depth => fault.hint(format!(
-                "play had gone on for {depth} moves; if the game is endless, bound it with `where`"
+                "play had gone on for {depth} moves; if the game is endless, make the positions past some bound \
+                 draws, with `move self(n) if n > top` as their only move"
             )),
         }
     }
@@ -342,9 +348,7 @@ fn shown(solver: &Solver, path: &[Frame]) -> Vec<Value> {
         Value::Compound(pieces) => !solver.heap.items(*pieces).iter().any(is_tree),
         atom => !is_tree(atom),
     };
-    let all = || path.iter().map(|frame| solver.heap.position(frame.node()));
-    let raw: Vec<_> = all().filter(is_raw).collect();
-    if raw.is_empty() { all().collect() } else { raw }
+    path.iter().map(|frame| solver.heap.position(frame.node())).filter(is_raw).collect()
 }
 
 /// The mark for a path that leads back to its start.
@@ -354,6 +358,9 @@ fn cycle(solver: &mut Solver, path: &[Frame]) -> u64 {
         return CYCLIC;
     }
     let mut positions = shown(solver, path);
+    if positions.is_empty() {
+        positions.extend(path.iter().map(|frame| solver.heap.position(frame.node())));
+    }
     positions.push(positions[0]);
     solver.host.cycles.push(solver.trail(positions.into_iter()));
     CYCLIC + solver.host.cycles.len() as u64

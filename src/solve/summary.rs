@@ -50,8 +50,15 @@ impl Solver {
     pub fn summary(&mut self, position: Value, play: Play) -> Result<Summary> {
         let mut figure =
             |measure| self.within_budget(|solver| Ok(solver.finite_value(position, measure)?.ok()));
-        let (mut outcome, grundy, ks) =
-            (figure(Measure::Outcome(play))?, figure(Measure::Grundy(play))?, figure(Measure::Ks(play))?);
+        let mut outcome = figure(Measure::Outcome(play))?;
+        // A win may be found in a game whose other lines run past the largest number.
+        let mut further = |measure| match figure(measure) {
+            Err(fault) if outcome != Figure::LeftOut && fault.message().starts_with("overflow") => {
+                Ok(Figure::LeftOut)
+            }
+            other => other,
+        };
+        let (grundy, ks) = (further(Measure::Grundy(play))?, further(Measure::Ks(play))?);
         for (measure, figure) in [(Measure::Grundy(play), &grundy), (Measure::Ks(play), &ks)] {
             if let Figure::Known(value) = figure {
                 outcome = Figure::Known(measure.outcome(*value));

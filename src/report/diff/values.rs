@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::moves::Moves;
 use super::{Row, finishes};
 use crate::diagnostic::Result;
-use crate::solve::{Measure, Solver, letter, number};
+use crate::solve::{Measure, Solver, letter};
 use crate::theory::Play;
 
 /// For each value. One that has no law in the game's compounds soon takes for ever, and must not hold up
@@ -111,7 +111,7 @@ impl Series {
         self.pairs[place].map(|value| match value {
             None => "none".to_owned(),
             Some(outcome) if self.is_outcome() => letter(outcome).to_owned(),
-            Some(value) => solver.brief(number(value)),
+            Some(value) => solver.brief(self.measure.number(value)),
         })
     }
 }

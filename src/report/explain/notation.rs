@@ -48,7 +48,7 @@ pub fn spelled(measure: Measure, value: u64) -> String {
         (Measure::Foreclosed(_), HAS_ENDED) => "ended".to_owned(),
         (Measure::Foreclosed(_), CAN_END) => "can end".to_owned(),
         (Measure::Foreclosed(_), _) => (value - 2).to_string(),
-        (_, ENDLESS) => "inf".to_owned(),
+        (Measure::Ks(_), ENDLESS) => "inf".to_owned(),
         _ => value.to_string(),
     }
 }

@@ -174,7 +174,12 @@ impl<'a> Batch<'a> {
             (None, _) if pairs.is_empty() => next_missing(0, seen, &kernels.rays, sets),
             (None, _) => self.mex(index, cells, kernels, bench),
         };
-        (value < C::LIMIT).then_some(!value)
+        if !bench.sets.is_empty() && ranking.is_none() {
+            bench.effort +=
+                (value / BLOCK_BITS - bench.sets.iter().map(|(_, set)| set.full).fold(0, u32::max)) as usize
+                    * 4;
+        }
+        (value < u32::LIMIT).then_some(!value)
     }
 
     /// Ranks the pairs of a split, or sets them aside for [`Self::mex`]. `None` leaves them to a scan.
@@ -376,7 +381,9 @@ pub fn fill<C: Cell>(
     bench: &mut Bench,
 ) -> (usize, bool) {
     for index in 0..batch.is_position.len() {
-        let Some(code) = batch.solve(index, cells, kernels, bench) else {
+        let Some(code) =
+            batch.solve(index, cells, kernels, bench).filter(|&code| code == VOID || !code < C::LIMIT)
+        else {
             return (index, true);
         };
         places.iter().for_each(|&(first, stride)| cells[first + index * stride] = C::cut(code));

@@ -5,6 +5,7 @@
 
 use std::collections::VecDeque;
 
+use rayon::ThreadPool;
 use rayon::prelude::*;
 
 use super::batch::{self, Batch};
@@ -15,19 +16,38 @@ use crate::limits::Limits;
 use crate::solve::shape::{Method, Point};
 
 /// More rows than this would not stay in the cache.
-const MOST_ROWS: usize = 768;
+const MOST_ROWS: usize = 256;
 /// A smaller table, or one whose cells are cheaper, is filled sooner by one thread.
 const LEAST_VOLUME: u64 = 1 << 14;
 const LEAST_COST: usize = 100;
 
 impl Sweep {
-    /// Whether the box up to this point is worth the threads.
-    pub fn suits_fronts(&self, goal: &Point, worker: &mut Worker) -> bool {
-        let (layout, Some(columns)) = (&self.table.layout, &self.columns) else { return false };
-        let is_ray = self.shape.plan.iter().any(|planned| planned.method == Method::Ray);
-        if layout.arity < 2 || is_ray || self.volume(goal) < 2 * self.done + LEAST_VOLUME {
-            return false;
+    /// Fills what it easily can of the box up to the goal, if that is worth the threads.
+    pub fn share_out(
+        &mut self,
+        goal: &Point,
+        allowance: u64,
+        pool: &ThreadPool,
+        worker: &mut Worker,
+        limits: &mut Limits,
+    ) -> Result<()> {
+        if self.is_worth_fronts(goal)
+            && self.make_room(goal, allowance, limits)?
+            && self.is_costly(goal, worker)
+        {
+            pool.install(|| self.fill_by_fronts(goal, limits))?;
         }
+        Ok(())
+    }
+
+    /// With the summaries of rays, one thread is quicker.
+    fn is_worth_fronts(&self, goal: &Point) -> bool {
+        let is_ray = self.shape.plan.iter().any(|planned| planned.method == Method::Ray);
+        self.table.layout.arity > 1 && !is_ray && self.volume(goal) >= 2 * self.done + LEAST_VOLUME
+    }
+
+    fn is_costly(&self, goal: &Point, worker: &mut Worker) -> bool {
+        let Some(columns) = &self.columns else { return false };
         let input = |axis: usize, out: &mut [i32]| out.fill(goal[axis] as i32);
         worker.lanes.run(&columns.levels, columns.registers, 1, input, MOST_LANES).is_some_and(|lanes| {
             let runs = columns.lines.iter().filter(|line| line.method.is_run()).map(|line| {
@@ -39,8 +59,7 @@ impl Sweep {
         })
     }
 
-    /// Fills what it easily can of the box up to the goal. It must run in a thread pool.
-    pub fn fill_by_fronts(&mut self, goal: &Point, limits: &mut Limits) -> Result<()> {
+    fn fill_by_fronts(&mut self, goal: &Point, limits: &mut Limits) -> Result<()> {
         self.aim_at(goal);
         let layout = self.table.layout.clone();
         let axis = layout.row_axis();

@@ -2,11 +2,12 @@
 
 use crate::diagnostic::Result;
 use crate::solve::measure::CYCLIC;
+use crate::solve::options::NEW_POSITION;
 use crate::solve::shape::{Point, Theorem};
 use crate::solve::{Engine, Measure, Solver};
 use crate::theory::Play;
 use crate::theory::values::WILD;
-use crate::value::Value;
+use crate::value::{Site, Value};
 
 /// A smaller heap's options are simply listed.
 const HUGE: i64 = 1 << 16;
@@ -26,6 +27,21 @@ pub fn nim_value(measure: Measure, size: u64) -> Option<u64> {
 }
 
 impl Solver {
+    /// For work that needs all the options: gives up at once if a loop of the rules is longer than the budget.
+    #[inline]
+    pub(in crate::solve) fn foresee_options(&mut self, position: Value) -> Result<()> {
+        if !self.limits.has_budget() || self.host.engine == Engine::Plain {
+            return Ok(());
+        }
+        let Value::Atom(node) = position else { return Ok(()) };
+        let Site::Rules(ruleset, arguments) = self.heap.site(node) else { return Ok(()) };
+        let Some(shape) = self.shape(ruleset)? else { return Ok(()) };
+        match shape.rules.bindings(&self.point(arguments)) {
+            count if count > HUGE as u64 => self.limits.foresee(count.saturating_mul(NEW_POSITION)),
+            _ => Ok(()),
+        }
+    }
+
     /// Options of a huge heap that are worth trying, to win its sum with `others`: all the good ones
     /// are among them, or if only one is wanted, one is if there is any.
     pub(in crate::solve) fn promising_options(

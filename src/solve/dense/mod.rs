@@ -114,7 +114,8 @@ impl Shape {
     }
 }
 
-/// The last parameter that moves take much from, and never simply add to.
+/// The last parameter that moves take much from. One that they only add to will not do, and one that
+/// they both add to and take from comes first, since rows could not be put in order along it.
 fn row_axis(rules: &Rules) -> usize {
     let fitness = |&axis: &usize| {
         let arguments = || {
@@ -130,11 +131,9 @@ fn row_axis(rules: &Rules) -> usize {
             (rules.axes.len()..rules.axes.len() + MOST_AXES).any(|variable| argument.reads(variable))
         });
         let is_narrow = rules.axes[axis].greatest.abs_diff(rules.axes[axis].least) < 16;
-        (
-            !changes.iter().any(|change| matches!(change, Some(1..))),
-            !is_narrow,
-            loops || changes.iter().any(|change| matches!(change, Some(..0))),
-        )
+        let rises = changes.iter().any(|change| matches!(change, Some(1..)));
+        let falls = loops || changes.iter().any(|change| matches!(change, Some(..0)));
+        (falls || !rises, !is_narrow, rises && falls, falls)
     };
     (0..rules.axes.len()).max_by_key(fitness).unwrap_or(0)
 }
@@ -185,6 +184,15 @@ impl Tabled {
         Self { shape: Arc::new(shape), serving, tables: Default::default(), allowance: SMALL_BOX }
     }
 
+    fn stock(&mut self, serving: Measure) -> Option<&mut Stock> {
+        let slot = &mut self.tables[serving.index()];
+        if slot.is_none() {
+            let sweep = Sweep::new(self.shape.clone(), serving)?;
+            *slot = Some(Box::new(Stock { sweep, period: Search::default(), retry: 0 }));
+        }
+        slot.as_deref_mut()
+    }
+
     /// The value at a position, if a table is the way to it.
     fn value(
         &mut self,
@@ -200,29 +208,22 @@ impl Tabled {
             return Ok(heaps::nim_value(measure, point[0].abs_diff(self.shape.rules.axes[0].least)));
         }
         let Some(&Some(serving)) = self.serving.get(measure.index()) else { return Ok(None) };
-        let slot = &mut self.tables[serving.index()];
-        if slot.is_none() {
-            *slot = Sweep::new(self.shape.clone(), serving)
-                .map(|sweep| Box::new(Stock { sweep, period: Search::default(), retry: 0 }));
-        }
-        let Some(Stock { sweep, period, retry }) = slot.as_deref_mut() else { return Ok(None) };
+        let allowance = self.allowance;
+        let Some(Stock { sweep, period, retry }) = self.stock(serving) else { return Ok(None) };
         if let (Some(Theorem::Recurrence(recurrence)), Measure::Grundy(_) | Measure::Outcome(_)) =
             (theorem, serving)
-            && (recurrence.last_heap(1, 0) < self.allowance << 8)
+            && (recurrence.last_heap(1, 0) < allowance << 8)
             && period.run(sweep, recurrence, point[0], worker, limits)?
             && let Some(proof) = &period.proof
         {
             point[0] = proof.reduce(point[0] as u64) as i64;
         }
-        if sweep.table.get(&point) == Entry::Unknown && self.allowance >= sweep.volume(&point).max(*retry) {
-            if let Some(pool) = pool
-                && sweep.make_room(&point, self.allowance, limits)?
-                && sweep.suits_fronts(&point, worker)
-            {
-                pool.install(|| sweep.fill_by_fronts(&point, limits))?;
+        if sweep.table.get(&point) == Entry::Unknown && allowance >= sweep.volume(&point).max(*retry) {
+            if let Some(pool) = pool {
+                sweep.share_out(&point, allowance, pool, worker, limits)?;
             }
-            if !sweep.demand(&point, self.allowance, worker, limits)? {
-                *retry = 2 * self.allowance;
+            if !sweep.demand(&point, allowance, worker, limits)? {
+                *retry = 2 * allowance;
             }
         }
         let Entry::Value(value) = sweep.table.get(&point) else { return Ok(None) };
@@ -274,13 +275,17 @@ impl Solver {
         if self.tabled(ruleset)?.is_none() {
             return Ok(None);
         }
+        self.tabled_value(ruleset, self.point(arguments), measure, PER_DISCOVERY)
+    }
+
+    /// The bundled arguments of a game over numbers.
+    fn point(&self, arguments: Value) -> Point {
         let mut point = Point::default();
         point[0] = arguments.int().unwrap_or(0);
+        for (number, argument) in point.iter_mut().zip(self.heap.iter(arguments)) {
+            *number = argument.int().unwrap_or(0);
+        }
         point
-            .iter_mut()
-            .zip(self.heap.iter(arguments))
-            .for_each(|(number, argument)| *number = argument.int().unwrap_or(0));
-        self.tabled_value(ruleset, point, measure, PER_DISCOVERY)
     }
 
     /// For a position that is asked about.
@@ -294,7 +299,17 @@ impl Solver {
             return Ok(None);
         }
         let point = std::array::from_fn(|axis| arguments.get(axis).copied().unwrap_or(0));
-        self.tabled_value(ruleset, point, measure, PER_QUESTION)
+        let size = point.iter().fold(1u64, |size, number| size.saturating_mul(number.unsigned_abs().max(1)));
+        // The search would earn as much by listing the options, unless an early win spares it that.
+        let options = match self.tabled(ruleset)? {
+            Some((tabled, _, limits)) if !limits.has_budget() && size > tabled.allowance / PER_QUESTION => {
+                let most = if let Measure::Outcome(_) = measure { 1 << 16 } else { 1 << 27 };
+                let worth = tabled.shape.rules.bindings(&point).min(most) * PER_QUESTION;
+                worth.saturating_sub(tabled.allowance)
+            }
+            _ => 0,
+        };
+        self.tabled_value(ruleset, point, measure, PER_QUESTION + options)
     }
 
     fn tabled_value(

@@ -4,7 +4,6 @@
 use multiversion::multiversion;
 
 use super::batch::{Batch, Bench, Line, MOST_EFFORT};
-use super::kernel::Seen;
 use super::kernel::ray::{self, BLOCK_BITS, Block, Rays, Read, Set};
 use super::table::{Cell, VOID};
 use crate::solve::Measure;
@@ -25,8 +24,8 @@ struct Moves<'a> {
 struct Sets<'a> {
     /// For each ray from earlier rows: its blocks, and each position's set.
     across: Vec<(&'a [Block], Vec<Set>)>,
-    /// Those of the row so far, if a ray runs along it, and how many of them are full.
-    along: Option<(Vec<Block>, u32)>,
+    /// The ray that runs along the row, and how many cells it has before the batch.
+    along: Option<(&'a mut Rays, u32)>,
 }
 
 /// Like [`super::batch::fill`], for the cells from `first` on. `None` for any other batch.
@@ -84,7 +83,7 @@ pub fn fill<C: Cell>(
                 if has_moves {
                     moves.read(index, cells, batch.ceiling, bench)?;
                 }
-                Some(sets.take_mex(index, &bench.seen))
+                Some(sets.take_mex(index, bench))
             },
         )
     })
@@ -173,12 +172,10 @@ impl<'a> Sets<'a> {
         if strides[0] != 1 || !runs.fold(true, |all, run| all & reaches_itself(run)) {
             let sets = rays.read_across(cells, [places, strides, counts], ceiling)?;
             self.across.push((&rays.blocks, sets));
-        } else if let Read::Done(set) =
-            rays.read(cells, [start as usize, 1, counts[0] as usize], ceiling, None)
+        } else if self.along.is_none()
+            && let Read::Done(_) = rays.read(cells, [start as usize, 1, counts[0] as usize], ceiling, None)
         {
-            // Two such rays may start at different cells.
-            let (blocks, _) = self.along.get_or_insert_with(|| (rays.blocks_of(set).to_vec(), set.full));
-            blocks.iter_mut().zip(rays.blocks_of(set)).for_each(|(own, &other)| *own = own.union(other));
+            self.along = Some((rays, counts[0] as u32));
         } else {
             return None;
         }
@@ -187,8 +184,11 @@ impl<'a> Sets<'a> {
 
     /// The position's value, which joins those of the row.
     #[inline(always)]
-    fn take_mex(&mut self, index: usize, seen: &Seen) -> u32 {
-        let (along, full) = self.along.as_ref().map_or((&[][..], 0), |(blocks, full)| (blocks, *full));
+    fn take_mex(&mut self, index: usize, Bench { seen, effort, .. }: &mut Bench) -> u32 {
+        let (along, full) = self.along.as_ref().map_or((&[][..], 0), |(rays, _)| {
+            let Set { start, full } = rays.last_set();
+            (&rays.blocks[start as usize..], full)
+        });
         let full = self.across.iter().fold(full, |full, (_, sets)| full.max(sets[index].full));
         let value = ray::least_missing(
             full * BLOCK_BITS,
@@ -202,9 +202,10 @@ impl<'a> Sets<'a> {
                 union
             },
         );
-        if let Some((blocks, full)) = &mut self.along {
-            ray::insert(blocks, full, value);
+        if let Some((rays, before)) = &mut self.along {
+            rays.push(*before + index as u32 + 1, value);
         }
+        *effort += (value / BLOCK_BITS - full) as usize * 4;
         value
     }
 }

@@ -9,7 +9,6 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Shape;
 use super::batch::{self, Batch, Bench, Kernels};
 use super::columns::Columns;
 use super::kernel::ray::BLOCK_BITS;
@@ -17,6 +16,7 @@ use super::kernel::window::Window;
 use super::lanes::Lanes;
 use super::single;
 use super::table::{Cell, Entry, Layout, Table, with_cells};
+use super::{SMALL_BOX, Shape};
 use crate::diagnostic::Result;
 use crate::limits::Limits;
 use crate::solve::Measure;
@@ -271,7 +271,10 @@ impl Sweep {
     pub(super) fn account(&mut self, positions: usize, effort: usize, limits: &mut Limits) -> Result<()> {
         self.done += positions as u64;
         self.effort += effort as u64;
-        limits.advance("positions", self.done, self.goal.filter(|&goal| goal > self.done));
+        // A search that asks for a few cells now and then has its own count.
+        if self.done > SMALL_BOX {
+            limits.advance("positions", self.done, self.goal.filter(|&goal| goal > self.done));
+        }
         limits.tick(8 + (positions + effort / 24) as u64)
     }
 

@@ -1,16 +1,18 @@
 //! Uses the other threads on the tables that a sweep is about to ask for. The sweep then finds its
 //! values waiting, so nothing that it shows can depend on them.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::sweep::Worker;
-use super::{PER_QUESTION, State};
+use super::{PER_QUESTION, State, Tabled};
 use crate::diagnostic::Result;
+use crate::limits::Limits;
 use crate::solve::shape::Point;
 use crate::solve::{Measure, Solver, Tables};
 use crate::value::RulesetId;
@@ -48,39 +50,68 @@ impl Solver {
                 groups.push((tabled, jobs));
             }
         }
+        if let [(tabled, jobs)] = &mut groups[..] {
+            tabled.fill_box(jobs, &pool, &mut self.limits).ok();
+            return Ok(());
+        }
         let (limits, total, done) = (&self.limits, groups.len() as u64, AtomicU64::new(0));
-        let fronts = (total == 1).then_some(&pool);
         let start = || (Worker::default(), limits.clone());
         pool.install(|| {
             groups.into_par_iter().with_max_len(1).for_each_init(
                 start,
-                |(worker, limits), (tabled, mut jobs)| {
-                    if total > 1 {
-                        limits.pin_progress("rulesets", done.load(Relaxed), total);
-                    }
-                    // The largest first, since it takes the others with it.
-                    jobs.sort_by_key(|job| std::cmp::Reverse(job.point));
-                    let reaches_far =
-                        tabled.shape.plan.iter().any(|planned| planned.method.is_run()) && total > 1;
-                    for job in jobs
-                        .iter()
-                        .filter(|job| tabled.shape.rules.is_position(&job.point) == Ok(true))
-                        .collect::<Vec<_>>()
-                    {
-                        let credit =
-                            if reaches_far { 1 << 26 } else { job.weight.saturating_mul(PER_QUESTION) };
-                        let allowance = tabled.allowance;
-                        tabled.allowance = allowance.max(credit);
-                        let result = tabled.value(job.point, job.measure, worker, fronts, limits);
-                        tabled.allowance = allowance;
-                        if result.is_err() {
-                            break;
-                        }
-                    }
+                |(worker, limits), (tabled, jobs)| {
+                    limits.pin_progress("rulesets", done.load(Relaxed), total);
+                    tabled.run_jobs(jobs, worker, limits).ok();
                     done.fetch_add(1, Relaxed);
                 },
             );
         });
         Ok(())
+    }
+}
+
+impl Tabled {
+    fn run_jobs(&mut self, mut jobs: Vec<Job>, worker: &mut Worker, limits: &mut Limits) -> Result<()> {
+        jobs.retain(|job| self.shape.rules.is_position(&job.point) == Ok(true));
+        // The largest first, since it takes the others with it.
+        jobs.sort_by_key(|job| Reverse(job.point));
+        let reaches_far = self.shape.plan.iter().any(|planned| planned.method.is_run());
+        for job in jobs {
+            let (allowance, credit) = (self.allowance, if reaches_far { 1 << 26 } else { job.credit() });
+            self.allowance = allowance.max(credit);
+            let result = self.value(job.point, job.measure, worker, None, limits);
+            self.allowance = allowance;
+            result?;
+        }
+        Ok(())
+    }
+
+    /// The jobs are the corners of a sweep over one table.
+    fn fill_box(&mut self, jobs: &[Job], pool: &ThreadPool, limits: &mut Limits) -> Result<()> {
+        let corner = |pick: fn(i64, i64) -> i64| -> Point {
+            std::array::from_fn(|axis| jobs.iter().map(|job| job.point[axis]).reduce(pick).unwrap_or(0))
+        };
+        let (near, far) = (corner(i64::min), corner(i64::max));
+        let points: FxHashSet<_> = jobs.iter().map(|job| job.point).collect();
+        let is_box = points.len() == 1 << near.iter().zip(far).filter(|&(&near, far)| near != far).count();
+        // Of a triangle's box, half is wasted, which only many threads make up for.
+        if !is_box && pool.current_num_threads() < 4 || self.shape.rules.is_position(&far) != Ok(true) {
+            return Ok(());
+        }
+        for job in jobs.iter().filter(|job| job.point == far) {
+            let allowance = self.allowance.max(job.credit());
+            if let Some(&Some(serving)) = self.serving.get(job.measure.index())
+                && let Some(stock) = self.stock(serving)
+            {
+                stock.sweep.share_out(&far, allowance, pool, &mut Worker::default(), limits)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Job {
+    fn credit(&self) -> u64 {
+        self.weight.saturating_mul(PER_QUESTION)
     }
 }

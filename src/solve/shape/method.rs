@@ -56,7 +56,7 @@ pub fn plan(rules: &Rules) -> Vec<Planned> {
 }
 
 fn plan_line(rules: &Rules, line: &Line) -> Vec<Planned> {
-    let mut line = line.clone();
+    let mut line = line.clone().without_equation(rules);
     line.steps.extend(position_tests(rules, &line).into_iter().map(Step::If));
     let Some(variable) = line.loops().checked_sub(1).map(|inner| rules.axes.len() + inner) else {
         let method = if goes_back_by_constants(rules, &line) {
@@ -66,8 +66,9 @@ fn plan_line(rules: &Rules, line: &Line) -> Vec<Planned> {
         };
         return vec![Planned { line, method, amounts: None }];
     };
-    let mut cases = vec![];
-    if split_into_runs(rules, line.clone(), variable, &mut cases, &mut (2 * MOST_CASES)) {
+    let (mut cases, mut fuel) = (vec![], 2 * MOST_CASES);
+    let residues = line.by_residue(variable);
+    if residues.into_iter().all(|line| split_into_runs(rules, line, variable, &mut cases, &mut fuel)) {
         return cases
             .into_iter()
             .map(|line| Planned { method: run_method(rules, &line, variable), line, amounts: None })

@@ -6,6 +6,7 @@
 mod method;
 mod normalise;
 mod rules;
+mod substitute;
 mod symbolic;
 mod term;
 mod theorem;

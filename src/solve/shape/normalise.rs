@@ -54,6 +54,9 @@ struct Normaliser<'a> {
     lines: Vec<Line>,
 }
 
+/// Reads the rest of a line.
+type GoOn<'a, T> = &'a mut dyn FnMut(&mut T) -> Attempt<()>;
+
 /// One way in which a target can come out.
 #[derive(Clone, Default)]
 struct Branch {
@@ -69,7 +72,9 @@ impl Normaliser<'_> {
             game.tests.iter().try_fold(Term::TRUE, |all, test| Ok(all.and(self.reader.truth(test)?)))?;
         for rule in &game.body {
             match rule {
-                Rule::Move { target, clauses, span } => self.clauses(clauses, target, *span)?,
+                Rule::Move { target, clauses, span } => {
+                    self.clauses(clauses, &mut |this| this.finish(target, *span))?
+                }
                 Rule::Let(pattern, value) => {
                     let symbol = self.reader.read(value)?;
                     // It is evaluated even where no move reads it.
@@ -84,39 +89,52 @@ impl Normaliser<'_> {
         Ok(domain)
     }
 
-    fn clauses(&mut self, clauses: &[Clause], target: &Expr, span: Span) -> Attempt<()> {
+    fn clauses(&mut self, clauses: &[Clause], go_on: GoOn<Self>) -> Attempt<()> {
         let height = self.steps.len();
         match clauses.split_first() {
-            None => self.finish(target, span)?,
+            None => go_on(self)?,
             Some((Clause::If(test), rest)) => match self.reader.truth(test)? {
                 Term::FALSE => {}
                 test => {
                     self.steps.extend(test.conjuncts().into_iter().map(Step::If));
-                    self.clauses(rest, target, span)?;
+                    self.clauses(rest, go_on)?;
                 }
             },
             Some((Clause::With(pattern, value), rest)) => {
-                let symbol = self.reader.read(value)?;
-                self.steps.extend(symbol.risks().into_iter().map(Step::Need));
-                self.reader.bind(pattern, symbol, value.span)?;
-                self.clauses(rest, target, span)?;
+                self.with(pattern, value, &mut |this| this.clauses(rest, go_on))?
             }
             Some((Clause::For(pattern, items), rest)) => {
-                self.each(pattern, items, &mut |this| this.clauses(rest, target, span))?
+                self.each(pattern, items, &mut |this| this.clauses(rest, go_on))?
             }
         }
         self.steps.truncate(height);
         Ok(())
     }
 
+    fn with(&mut self, pattern: &Pattern, value: &Expr, go_on: GoOn<Self>) -> Attempt<()> {
+        let (symbol, height) = (self.reader.read(value)?, self.steps.len());
+        self.steps.extend(symbol.risks().into_iter().map(Step::Need));
+        self.reader.bind(pattern, symbol, value.span)?;
+        go_on(self)?;
+        self.steps.truncate(height);
+        Ok(())
+    }
+
     /// Calls `go_on` once for each item, or once within a new loop.
-    fn each(
-        &mut self,
-        pattern: &Pattern,
-        items: &Expr,
-        go_on: &mut dyn FnMut(&mut Self) -> Attempt<()>,
-    ) -> Attempt<()> {
+    fn each(&mut self, pattern: &Pattern, items: &Expr, go_on: GoOn<Self>) -> Attempt<()> {
         let height = self.steps.len();
+        match &items.kind {
+            ExprKind::Set(list) if matches!(list.kind, ExprKind::Range { .. }) => {
+                return self.each(pattern, list, go_on);
+            }
+            _ if self.reader.is_constant(items) => {}
+            // The order of moves, and repeats among them, change no value.
+            ExprKind::Set(list) => return self.each(pattern, list, go_on),
+            ExprKind::Comprehension { item, clauses } => {
+                return self.clauses(clauses, &mut |this| this.with(pattern, item, go_on));
+            }
+            _ => {}
+        }
         if let ExprKind::If { test, then, otherwise } = &items.kind {
             let test = self.reader.truth(test)?;
             for (test, items) in [(test.clone(), then), (!test, otherwise)]
@@ -139,22 +157,27 @@ impl Normaliser<'_> {
 
     fn items(&mut self, items: &Expr) -> Attempt<Vec<Symbol>> {
         match &items.kind {
-            ExprKind::Range { from, to, inclusive, step } => {
-                let (from, to) = (self.reader.number(from)?, self.reader.number(to)?);
-                let step = step.as_ref().map_or(Ok(Term::Number(1)), |step| self.reader.number(step))?;
-                let back = Term::choose(step.clone().non_negative(), Term::Number(-1), Term::Number(1));
-                let to = if *inclusive { to } else { to + back };
-                let last = Term::apply(Op::OVER, to - from.clone(), step.clone());
-                return Ok(
-                    self.count(last, |index| from.clone() + Term::apply(Op::TIMES, index, step.clone()))
-                );
+            ExprKind::Call { callee, arguments }
+                if self.reader.solver.program.builtin(callee) == Some(Builtin::Partitions)
+                    && let [whole, parts] = &arguments[..]
+                    && whole.name.is_none()
+                    && let Symbol::Number(whole) = self.reader.read(&whole.value)?
+                    && let Symbol::Known(Value::Int(2)) = self.reader.read(&parts.value)? =>
+            {
+                let last = Term::apply(Op::OVER, whole.clone(), Term::Number(2)) + -1;
+                let pair = |index: Term| [index.clone() + 1, whole.clone() - index + -1].map(Symbol::from);
+                return Ok(self
+                    .count(last)
+                    .into_iter()
+                    .map(|index| Symbol::List(pair(index).into()))
+                    .collect());
             }
             ExprKind::Call { callee, arguments }
                 if self.reader.solver.program.builtin(callee) == Some(Builtin::Primes)
                     && let [limit] = &arguments[..]
                     && let Symbol::Number(limit) = self.reader.read(&limit.value)? =>
             {
-                let primes = self.count(limit, |index| index);
+                let primes = self.numbers(limit, |index| index);
                 if let [Symbol::Number(number)] = &primes[..] {
                     self.steps.push(Step::If(Term::apply(
                         Op::Builtin(Builtin::IsPrime),
@@ -164,24 +187,24 @@ impl Normaliser<'_> {
                 }
                 return Ok(primes);
             }
-            // The order of moves, and repeats among them, change no value.
-            ExprKind::Set(list) if !matches!(list.kind, ExprKind::Comprehension { .. }) => {
-                return self.items(list);
-            }
             _ => {}
         }
-        match self.reader.read(items)? {
+        let is_range = matches!(items.kind, ExprKind::Range { .. });
+        match if is_range { self.reader.varying(items)? } else { self.reader.read(items)? } {
             Symbol::List(items) => {
                 self.steps.extend(items.iter().flat_map(Symbol::risks).map(Step::Need));
                 Ok(items)
             }
+            Symbol::Range([first, step, last]) => {
+                Ok(self.numbers(last, |index| first.clone() + Term::apply(Op::TIMES, index, step.clone())))
+            }
             Symbol::Known(Value::Range(range)) => {
                 let [first, step, count] = self.reader.solver.heap.range_parts(range);
-                Ok(self.count(Term::Number(count - 1), |index| index * step + first))
+                Ok(self.numbers(Term::Number(count - 1), |index| index * step + first))
             }
             Symbol::Known(list) if let Some(numbers) = self.reader.numbers(list) => {
                 let numbers: std::sync::Arc<[i64]> = numbers.into();
-                Ok(self.count(Term::Number(numbers.len() as i64 - 1), |index| {
+                Ok(self.numbers(Term::Number(numbers.len() as i64 - 1), |index| {
                     Term::item(numbers.clone(), index)
                 }))
             }
@@ -192,18 +215,18 @@ impl Normaliser<'_> {
         }
     }
 
-    /// The item at each index up to `last`: written out if there are few, or else at a new loop's variable.
-    fn count(&mut self, last: Term, item: impl Fn(Term) -> Term) -> Vec<Symbol> {
-        let symbol = |index| match item(index) {
-            Term::Number(number) => Symbol::Known(Value::Int(number)),
-            term => Symbol::Number(term),
-        };
+    fn numbers(&mut self, last: Term, item: impl Fn(Term) -> Term) -> Vec<Symbol> {
+        self.count(last).into_iter().map(|index| item(index).into()).collect()
+    }
+
+    /// Each index up to `last`: written out if there are few, or else as a new loop's variable.
+    fn count(&mut self, last: Term) -> Vec<Term> {
         if let Some(last) = last.number().filter(|&last| last < LONGEST_UNROLLED as i64) {
-            return (0..=last).map(|index| symbol(Term::Number(index))).collect();
+            return (0..=last).map(Term::Number).collect();
         }
         let loops = self.steps.iter().filter(|step| matches!(step, Step::For(..))).count();
         self.steps.push(Step::For(Term::Number(0), last));
-        vec![symbol(Term::Variable(self.ruleset.game.position.parameters.len() + loops))]
+        vec![Term::Variable(self.ruleset.game.position.parameters.len() + loops)]
     }
 
     fn finish(&mut self, target: &Expr, span: Span) -> Attempt<()> {

@@ -56,6 +56,20 @@ impl Line {
         self.steps.iter().filter(|step| matches!(step, Step::For(..))).count()
     }
 
+    /// How many bindings its first loop has at a position, if it gets there.
+    fn first_loop(&self, position: &[i64]) -> Option<u64> {
+        for step in &self.steps {
+            match step {
+                Step::For(from, to) => {
+                    return to.at(position)?.checked_sub(from.at(position)?)?.try_into().ok();
+                }
+                Step::If(test) if test.at(position)? == 0 => break,
+                _ => {}
+            }
+        }
+        None
+    }
+
     /// Whether a test or a `with` can be an error.
     pub fn may_fail(&self) -> bool {
         self.steps.iter().any(|step| matches!(step, Step::If(term) | Step::Need(term) if term.may_fail()))
@@ -85,6 +99,12 @@ impl Rules {
     /// Whether every point within the axes' bounds is a position.
     pub fn is_box(&self) -> bool {
         self.domain.conjuncts().iter().all(|test| bound(test).is_some())
+    }
+
+    /// About how many bindings the lines have at a position, counting only the first loop of each.
+    pub fn bindings(&self, point: &Point) -> u64 {
+        let counts = self.lines.iter().filter_map(|line| line.first_loop(&point[..self.axes.len()]));
+        counts.fold(0, u64::saturating_add)
     }
 
     pub fn is_position(&self, point: &Point) -> Result<bool, Stop> {

@@ -21,6 +21,8 @@ pub enum Symbol {
     Number(Term),
     Truth(Term),
     List(Vec<Symbol>),
+    /// The numbers of a range, in some order: the first, the step, and the last index.
+    Range([Term; 3]),
     /// Evaluating it is an error.
     Failed,
 }
@@ -52,6 +54,12 @@ pub struct Reader<'a> {
     pub depth: usize,
 }
 
+impl From<Term> for Symbol {
+    fn from(number: Term) -> Self {
+        number.number().map_or(Self::Number(number), |number| Self::Known(Value::Int(number)))
+    }
+}
+
 impl Symbol {
     /// Whatever evaluating it might fail at.
     pub fn risks(&self) -> Vec<Term> {
@@ -61,6 +69,7 @@ impl Symbol {
                 term.may_fail().then(|| term.clone()).into_iter().collect()
             }
             Self::List(items) => items.iter().flat_map(Self::risks).collect(),
+            Self::Range(parts) => parts.iter().filter(|part| part.may_fail()).cloned().collect(),
             Self::Failed => vec![Term::Fail],
         }
     }
@@ -104,9 +113,7 @@ impl Reader<'_> {
         let symbol = match &expr.kind {
             ExprKind::Number(number) => return Ok(Symbol::Known(Value::Int(*number))),
             ExprKind::Local(slot) => return Ok(self.frame[*slot].clone()),
-            _ if expr.free_slots().iter().all(|&slot| matches!(self.frame[slot], Symbol::Known(_))) => {
-                return self.constant(expr);
-            }
+            _ if self.is_constant(expr) => return self.constant(expr),
             _ => self.varying(expr)?,
         };
         Ok(match symbol {
@@ -115,8 +122,15 @@ impl Reader<'_> {
             Symbol::Number(term) | Symbol::Truth(term) if term.size() > LARGEST_TERM => {
                 return refuse(expr.span, "is too large");
             }
+            Symbol::Range(parts) if parts.iter().any(|part| part.size() > LARGEST_TERM) => {
+                return refuse(expr.span, "is too large");
+            }
             other => other,
         })
+    }
+
+    pub fn is_constant(&self, expr: &Expr) -> bool {
+        expr.free_slots().iter().all(|&slot| matches!(self.frame[slot], Symbol::Known(_)))
     }
 
     /// Play may never get here, so neither an error nor endless work may get out.
@@ -135,7 +149,8 @@ impl Reader<'_> {
         }
     }
 
-    fn varying(&mut self, expr: &Expr) -> Attempt<Symbol> {
+    /// Leaves the expression's own operation as it is, even if that could be done now.
+    pub fn varying(&mut self, expr: &Expr) -> Attempt<Symbol> {
         Ok(match &expr.kind {
             ExprKind::Negate(operand) => Symbol::Number(self.number(operand)? * -1),
             ExprKind::Not(operand) => Symbol::Truth(!self.truth(operand)?),
@@ -171,6 +186,14 @@ impl Reader<'_> {
             },
             ExprKind::List(items) => {
                 Symbol::List(items.iter().map(|item| self.read(item)).collect::<Attempt<_>>()?)
+            }
+            ExprKind::Range { from, to, inclusive, step } => {
+                let (from, to) = (self.number(from)?, self.number(to)?);
+                let step = step.as_ref().map_or(Ok(Term::Number(1)), |step| self.number(step))?;
+                let back = Term::choose(step.clone().non_negative(), Term::Number(-1), Term::Number(1));
+                let to = if *inclusive { to } else { to + back };
+                let last = Term::apply(Op::OVER, to - from.clone(), step.clone());
+                Symbol::Range([from, step, last])
             }
             ExprKind::Index { of, index } => match (self.read(of)?, self.number(index)?) {
                 (Symbol::List(items), Term::Number(index))
@@ -243,6 +266,10 @@ impl Reader<'_> {
             Symbol::List(items) if collection.risks().is_empty() => {
                 return items.iter().map(Symbol::number).collect::<Option<_>>().map(any);
             }
+            Symbol::Range([first, Term::Number(1), last]) if collection.risks().is_empty() => {
+                let offset = item - first.clone();
+                return Some(offset.clone().non_negative().and((last.clone() - offset).non_negative()));
+            }
             Symbol::Known(collection) => self.numbers(*collection)?,
             _ => return None,
         };
@@ -260,6 +287,12 @@ impl Reader<'_> {
         let op = match builtin {
             _ if builtin.is_question() => return refuse(span, "asks for the value of a position"),
             Builtin::Error => return Ok(Symbol::Failed),
+            Builtin::Reverse | Builtin::Sort | Builtin::List
+                if let [Argument { name: None, value, .. }] = arguments
+                    && let range @ Symbol::Range(_) = self.read(value)? =>
+            {
+                return Ok(range);
+            }
             Builtin::Sum => Op::Binary(Binary::Add),
             Builtin::Product => Op::TIMES,
             Builtin::NimSum => Op::Binary(Binary::Xor),
@@ -350,6 +383,13 @@ impl Reader<'_> {
 }
 
 fn choose(test: Term, then: &Symbol, otherwise: &Symbol) -> Option<Symbol> {
+    if let (Symbol::Range(then), Symbol::Range(otherwise)) = (then, otherwise) {
+        let part = |index: usize| Term::choose(test.clone(), then[index].clone(), otherwise[index].clone());
+        // Only the length needs a test that is there for its error.
+        let same =
+            |index: usize| if then[index] == otherwise[index] { then[index].clone() } else { part(index) };
+        return Some(Symbol::Range([same(0), same(1), part(2)]));
+    }
     match (then.number().zip(otherwise.number()), then.truth().zip(otherwise.truth())) {
         (Some(_), Some(_)) => Some(Symbol::Failed),
         (Some((then, otherwise)), _) => Some(Symbol::Number(Term::choose(test, then, otherwise))),

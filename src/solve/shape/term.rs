@@ -117,6 +117,13 @@ impl Term {
             (Op::Binary(Binary::BitAnd), _, Some(1)) | (Op::Builtin(Builtin::Odd), ..) => {
                 Self::apply(Op::MODULO, a, Self::Number(2))
             }
+            (Op::MODULO, _, Some(modulus @ 2..)) if !a.may_fail() => {
+                let (constant, parts) = a.summands();
+                match Self::sum(constant, parts.into_iter().filter(|(_, factor)| factor % modulus != 0)) {
+                    Self::Number(number) => Self::Number(number.rem_euclid(modulus)),
+                    rest => Self::Apply(op, Arc::new([rest, b])),
+                }
+            }
             (Op::Builtin(Builtin::Even), ..) => Self::apply(Op::MODULO, a, Self::Number(2)).is_zero(),
             (Op::Builtin(Builtin::Abs), ..) => Self::apply(Op::MAX, a.clone(), a * -1),
             (Op::MIN | Op::MAX, ..) if let Some(gap) = (a.clone() - b.clone()).number() => {

@@ -3,7 +3,7 @@
 use kalmar::Engine;
 
 use super::{agree, seeds, session, unreadable};
-use crate::common::shown;
+use crate::common::{kalmar, shown};
 
 fn value(source: &str) -> String {
     session(Engine::Auto, "").eval(source).unwrap_or_else(|diagnostic| panic!("{diagnostic}"))
@@ -68,6 +68,25 @@ fn a_heap_like_nim_needs_no_list_of_options() {
     assert_eq!(agree(own, &[all]).0, 1);
     let nearly = "game g(n) { move self(k) for k in 0..<n if n != 3 or k != 1 }";
     assert!(!agree(nearly, &["grundy(g(100))"]).1.contains("at once"));
+}
+
+#[test]
+fn the_largest_number_is_a_grundy_value_like_any_other() {
+    for position in ["nim(9223372036854775807)", "nim(2 ** 62, 2 ** 62 - 1)"] {
+        assert_eq!(
+            value(&format!("(grundy({position}), outcome({position}))")),
+            "[9223372036854775807, \"N\"]"
+        );
+        assert!(shown(position).contains("Grundy   9223372036854775807"));
+    }
+}
+
+#[test]
+fn a_summary_leaves_out_what_it_cannot_have() {
+    let huge = kalmar(&["--max-memory=50M", "-e", "kayles(10 ** 15); nim(10 ** 18, 5)"]);
+    assert_eq!((huge.status, huge.out.matches("KS       left out").count()), (0, 2), "{huge:?}");
+    let doubling = shown("game g(n) { move 0; move self(2 * n + 1) }\ng(0)");
+    assert!(doubling.contains("outcome  N") && doubling.contains("Grundy   left out"), "{doubling}");
 }
 
 #[test]

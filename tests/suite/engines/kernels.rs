@@ -4,7 +4,7 @@ use kalmar::Engine;
 
 use super::{Dice, agree, seeds, session, unreadable};
 
-const GUARD: &str = "«||| if n > #| if n % # == 0| if k != #| if k < n - #| if 2 * k != n| if odd(k)| if k == # or k > 5| if not (k <= #)| if n != 17| if k * k < n| if is_prime(k)| if n // k > 1| if k in {1, 4, 6}| if k & n == 0| if gcd(k, n) == 1»";
+const GUARD: &str = "«||| if n > #| if n % # == 0| if k != #| if k < n - #| if 2 * k != n| if odd(k)| if k == # or k > 5| if not (k <= #)| if n != 17| if k * k < n| if is_prime(k)| if n // k > 1| if k in {1, 4, 6}| if k & n == 0| if gcd(k, n) == 1| if k % 3 == 1| if (n - k) % # != 0| if even(n + 3 * k) or k == 2| if k in 2..n // 2»";
 
 const HEAP_LINES: &[&str] = &[
     "move self(n - k) for k in «{#, 5, #}|[#, 7]|1..#|1..20|3..40 by #|primes(70)|{k * k for k in 1..20}»?",
@@ -15,6 +15,8 @@ const HEAP_LINES: &[&str] = &[
     "move self(«n // k|n % k|abs(n - 2 * k) - 1|min(k, n - k) - 1») for k in 2..<n?",
     "move «0|self(0)|self(n // 2)|self(n - popcount(n))» if «n > 0|n == #|n % 3 == 1»",
     "move if «even(n)|n > 20» then self(n - #) else self(n - 1)",
+    "move self(k) with ks = «0..<n|n - 1..# by -2|n // 2..<n|0..<12 // (n - 40)» for k in «ks|reverse(ks)|list(ks)»?",
+    "move self(n - k) for k in «[j * j for j in 1..isqrt(n)]|{# * j for j in 1..n if j != 2}|[12 // (j - 30) + 13 for j in 1..n]|if odd(n) then 1..# else 2..n»?",
     "move self(n - 12 «/|//» k) for k in «1|0|1»..# if n == 40",
 ];
 
@@ -28,9 +30,11 @@ const SPLIT_LINES: &[&str] = &[
     "move self(k) ~ self(«n - 2 * k|k|n - 1|n // k - 1») for k in 1..n // 2?",
     "move self(k) ~ self(j) ~ self(n - k - j) for k in 1..n // 3, j in k..(n - k) // 2?",
     "move self(n - 1) ~ self(n - 2) if n >= 2",
+    "move self(k) ~ self(j) for k in 1..<n, j in «0|1|k»..<n if «k + j == n|n - # == j + k|2 * k + j == n|k + 2 * j == n»?",
+    "move self(k) ~ self(j) for (k, j) in partitions(«n|n - #», 2)?",
 ];
 
-const PLANE_LINES: &[&str] = &[
+pub const PLANE_LINES: &[&str] = &[
     "move self(n - k, m) for k in «1|#»..«n|n - 1|n + m|m|#»?",
     "move self(n, k) for k in «0|#|n»..<m?",
     "move self(n - k * p, m - k * q) for (p, q) in [(1, #), (#, 0), (1, 1)], k in 1..«n + m|max(n, m)|min(n, m)»?",
@@ -39,18 +43,18 @@ const PLANE_LINES: &[&str] = &[
     "move self(n, k) if n > 0 for k in m - n..0 by -n",
     "move self(n - k, «min(2 * k, n - k)|k|2 * k») for k in 1..min(n, m)?",
     "move self(«min(n - k, m), max(n - k, m)|m, n - k») for k in 1..n?",
-    "move self(n - #, m - #)",
+    "move self(n - «#|1», m «-|-|+» #)",
     "move self(n - k, m - j) for k in 0..n, j in 0..min(m, #) if k + j > 0?",
 ];
 
-const CUT_LINES: &[&str] = &[
+pub const CUT_LINES: &[&str] = &[
     "move self(k, m) ~ self(n - k, m) for k in 1..«<n|n // 2»?",
     "move self(n, m - k) ~ self(n, k) for k in «1|#»..<m?",
     "move self(k, m) ~ self(n - k - 1, «m|m // 2|0») for k in 0..<n?",
     "move self(k, m - 1) ~ self(n - k, m) if m > 0 for k in 1..<n?",
 ];
 
-fn game(dice: &mut Dice, head: &str, groups: &[&[&str]], operator: &str) -> String {
+pub fn game(dice: &mut Dice, head: &str, groups: &[&[&str]], operator: &str) -> String {
     let templates: Vec<_> =
         groups.concat().iter().map(|line| line.replace('?', GUARD).replace('~', operator)).collect();
     let body = dice.lines(&templates.iter().map(String::as_str).collect::<Vec<_>>(), 3);
@@ -58,17 +62,22 @@ fn game(dice: &mut Dice, head: &str, groups: &[&[&str]], operator: &str) -> Stri
 }
 
 const HEAP: &str = "(n)«|||| where n >= #| where n % 5 != 3| where n <= 70| where n != #, n >= 0»";
-const PLANE: &str =
+pub const PLANE: &str =
     "(n, m)«||| where n >= 1, m >= 1| where n <= m| where n + m != 7| where m <= 9| where m >= #»";
 
-/// Each value at each position, in one of several orders.
-fn questions(dice: &mut Dice, rules: &str, values: &[&str], side: u64) -> Vec<String> {
-    let test = rules
+/// The `where` tests, as one.
+fn domain(rules: &str) -> String {
+    rules
         .lines()
         .next()
         .unwrap()
         .split_once("where ")
-        .map_or("true".into(), |(_, test)| test.replace(" {", "").replace(',', " and"));
+        .map_or("true".into(), |(_, test)| test.replace(" {", "").replace(',', " and"))
+}
+
+/// Each value at each position, in one of several orders.
+fn questions(dice: &mut Dice, rules: &str, values: &[&str], side: u64) -> Vec<String> {
+    let test = domain(rules);
     let range = dice.fill(&format!("«0..{side}|{side}..0 by -1|[{side}, 3, {side} // 2]»"));
     let (position, clauses) = match rules.starts_with("game g(n)") {
         true => ("g(n)", format!("for n in {range}")),
@@ -118,7 +127,8 @@ fn small_splits_agree_with_the_definitions() {
     let mut plans = String::new();
     for mut dice in seeds(100) {
         let operator = dice.pick(&["+", "v", "^"]);
-        let rules = game(&mut dice, HEAP, &[&SPLIT_LINES[..6], &HEAP_LINES[..2]], operator);
+        let rules =
+            game(&mut dice, HEAP, &[&SPLIT_LINES[..6], &SPLIT_LINES[9..], &HEAP_LINES[..2]], operator);
         plans += &agree(&rules, &questions(&mut dice, &rules, ALL, 6)).1;
     }
     assert_all_chosen(&plans, &["sparse space where a mask helps", "a vectorised reduction"]);
@@ -149,7 +159,7 @@ fn large_splits_agree_with_the_search() {
             ("v", &["good(_)", "suspense(_)"]),
             ("^", &["ks(_)", "ks(_, misere)", "good(_, misere)"]),
         ][dice.below(4) as usize];
-        let lines = [&SPLIT_LINES[..7], &SPLIT_LINES[8..]].concat();
+        let lines = [&SPLIT_LINES[..7], &SPLIT_LINES[8..9], &SPLIT_LINES[10..]].concat();
         let rules = game(&mut dice, HEAP, &[&lines, &lines, HEAP_LINES], operator);
         plans += &tables_agree(&rules, &questions(&mut dice, &rules, values, 900));
         let rules = game(&mut dice, HEAP, &[SPLIT_LINES], operator);
@@ -159,6 +169,22 @@ fn large_splits_agree_with_the_search() {
         plans += &tables_agree(&rules, &questions(&mut dice, &rules, values, 24));
     }
     assert_all_chosen(&plans, &["sparse space where a mask helps", "a vectorised reduction"]);
+}
+
+/// Rows so long that they are filled in bands and strips, with summaries of rays and of scans.
+#[test]
+fn long_rows_agree_with_the_search() {
+    let mut plans = String::new();
+    for mut dice in seeds(30) {
+        let rules = game(&mut dice, PLANE, &[&PLANE_LINES[..3], &PLANE_LINES[..9]], "");
+        let value = dice.pick(&["grundy(_)", "grundy(_)", "grundy(_, misere)", "ks(_)"]);
+        let clauses = dice.fill(
+            "«n in 0..50, m in 0..333|n in 50..0 by -1, m in 333..0 by -1|m in 0..333, n in 0..50|n in 0..333, m in 0..50|n in 0..60, m in 0..9 * n»",
+        );
+        let question = format!("[{} for {clauses} if {}]", value.replace('_', "g(n, m)"), domain(&rules));
+        plans += &tables_agree(&rules, &[question]);
+    }
+    assert_all_chosen(&plans, &["ray kernel", "scan of"]);
 }
 
 /// An extra test that always holds makes a split into columns, which try every pair.
@@ -218,6 +244,13 @@ fn values_cross_each_width_of_the_table() {
 }
 
 #[test]
+fn a_step_that_raises_a_parameter_keeps_the_table() {
+    let rules = "game g(a, b) { move self(a, k) for k in 0..<b; move self(a - 1, b + 1) }";
+    let (answered, plan) = agree(rules, &["sum(grundy(g(a, b)) for a in 0..90, b in 0..90)"]);
+    assert!(answered == 1 && !plan.contains("left to the search"), "{plan}");
+}
+
+#[test]
 fn the_spelling_does_not_change_the_method() {
     let spellings = [
         ("ray kernel", "(a, b) { move self(x, b) for x in 0..<a }"),
@@ -229,6 +262,15 @@ fn the_spelling_does_not_change_the_method() {
         ("ray kernel", "(a, b) { move self(b = y, a = a) for y in 0..b if y != b }"),
         ("ray kernel", "(a, b) where a <= b { move self(a, y) for y in a..<b }"),
         ("ray kernel", "(a, b) { move self(a - k, b + k) for k in 1..a }"),
+        ("ray kernel", "(a, b) { let xs = 0..<a; move self(x, b) for x in reverse(xs) }"),
+        ("ray kernel", "(a, b) { move self(x, b) for x in [a - k for k in 1..a] }"),
+        ("ray kernel", "(a, b) { move self(a - k, b) for k in 1..a if odd(k) }"),
+        ("ray kernel", "(a, b) { move self(a, b - k) for k in 1..b if k % 3 != 0 }"),
+        (
+            "split kernel",
+            "(n, z) { move self(a, z) + self(b, z) for a in 0..n, b in 0..n if a + b == n - 1 }",
+        ),
+        ("split kernel", "(n, z) { move self(a, z) + self(b, z) for (a, b) in partitions(n, 2) if a != b }"),
         ("split kernel", "(n, z) { move self(a, z) + self(n - a, z) for a in 1..n // 2 }"),
         ("split kernel", "(n, z) { move self(n - a, z) v self(a, z) for a in 1..(n - 1) // 2 }"),
         (

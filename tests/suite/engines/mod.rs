@@ -2,9 +2,11 @@
 //!
 //! `KALMAR_SEEDS=5000 cargo test --release engines` runs more of them.
 
+mod collections;
 mod graphs;
 mod huge;
 mod kernels;
+mod threads;
 
 use std::time::Duration;
 

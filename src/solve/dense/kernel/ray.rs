@@ -150,8 +150,18 @@ impl Rays {
         reading.has_move |= best != NO_OPTION;
     }
 
-    pub fn blocks_of(&self, set: Set) -> &[Block] {
-        &self.blocks[set.start as usize..][..self.depth]
+    /// The set of the line that was read last.
+    #[inline(always)]
+    pub fn last_set(&self) -> Set {
+        Set { start: (self.last * self.depth) as u32, full: self.lines[self.last].full }
+    }
+
+    /// Gives that line the Grundy value of the last of `count` cells.
+    #[inline(always)]
+    pub fn push(&mut self, count: u32, value: u32) {
+        let line = &mut self.lines[self.last];
+        insert(&mut self.blocks[self.last * self.depth..], &mut line.full, value);
+        (line.cells, line.best) = (count, 0);
     }
 
     /// Follows the table to a new layout.
@@ -272,7 +282,7 @@ impl Block {
 
 /// Adds a value to a set of which the first `full` blocks are full.
 #[inline(always)]
-pub fn insert(set: &mut [Block], full: &mut u32, value: u32) {
+fn insert(set: &mut [Block], full: &mut u32, value: u32) {
     let word = &mut set[(value / BLOCK_BITS) as usize].0[value as usize / 64 % 8];
     *word |= 1 << (value % 64);
     let is_full = *word == u64::MAX;
