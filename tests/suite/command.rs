@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::common::{KALMAR, Ran, finish, kalmar, kalmar_in};
+use crate::common::{KALMAR, ROOT, Ran, finish, kalmar, kalmar_in};
 
 const ENDLESS: &str = "first(n for n in 1..inf if n < 0)";
 
@@ -180,8 +180,10 @@ fn limits_exit_with_3() {
 
 #[test]
 fn the_timeout_holds_while_input_is_awaited() {
-    let (status, errors) = end(start(&["--timeout", "0.1"]));
-    assert!(status == Some(3) && errors.contains("time limit"), "{errors}");
+    for command in [&[][..], &["mllego", "solve", "--file", "-"], &["mllego", "play"]] {
+        let (status, errors) = end(start(&[command, &["--timeout", "0.1"]].concat()));
+        assert!(status == Some(3) && errors.contains("time limit"), "{command:?}: {errors}");
+    }
 }
 
 #[test]
@@ -191,13 +193,35 @@ fn a_closed_pipe_ends_quietly() {
     assert_eq!(end(child), (Some(0), String::new()));
 }
 
+#[test]
+fn a_closed_pipe_keeps_a_failure() {
+    let unread = |arguments: &[&str]| {
+        let (_, writer) = std::io::pipe().unwrap();
+        end(Command::new(KALMAR)
+            .current_dir(ROOT)
+            .args(arguments)
+            .stdout(writer)
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap())
+    };
+    let (status, errors) = unread(&["-e", "check false; print(n for n in 1..10 ** 12)"]);
+    assert!(status == Some(1) && !errors.contains("cannot write"), "{errors}");
+    let (old, new) = ("examples/variants/old.kal", "examples/variants/new.kal");
+    assert_eq!(unread(&["diff", old, new]), (Some(1), String::new()));
+    assert_eq!(unread(&["diff", old, old]), (Some(0), String::new()));
+    assert_eq!(unread(&["--help"]), (Some(0), String::new()));
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_is_an_error() {
-    let full = fs::File::options().write(true).open("/dev/full").unwrap();
-    let (status, errors) =
-        end(Command::new(KALMAR).args(["-e", "1"]).stdout(full).stderr(Stdio::piped()).spawn().unwrap());
-    assert!(status == Some(2) && errors.contains("cannot write the output"), "{errors}");
+    for arguments in [&["-e", "1"][..], &["--help"], &["--version"], &["mllego", "convert", "a"]] {
+        let full = fs::File::options().write(true).open("/dev/full").unwrap();
+        let (status, errors) =
+            end(Command::new(KALMAR).args(arguments).stdout(full).stderr(Stdio::piped()).spawn().unwrap());
+        assert!(status == Some(2) && errors.contains("cannot write the output"), "{arguments:?}: {errors}");
+    }
 }
 
 #[cfg(target_os = "linux")]

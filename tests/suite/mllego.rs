@@ -1,23 +1,16 @@
 //! `kalmar mllego`, and `mllego(...)` in the language.
 
 use std::fs;
-use std::io::Write;
-use std::process::{Command, Stdio};
 
 use kalmar::Session;
 use serde_json::{Value, json};
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+use crate::common::{ROOT, Ran, kalmar_in};
 
 /// The exit status, the output and the errors.
 fn run(arguments: &[&str], input: &[u8]) -> (i32, String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_kalmar"));
-    command.arg("mllego").args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = command.spawn().unwrap();
-    child.stdin.take().unwrap().write_all(input).unwrap();
-    let output = child.wait_with_output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+    let Ran { status, out, err } = kalmar_in(ROOT.as_ref(), &[&["mllego"], arguments].concat(), input);
+    (status, out, err)
 }
 
 #[test]
@@ -52,6 +45,7 @@ fn a_limit_gives_no_verdict() {
         let (status, output, errors) = run(&["solve", "--file", &file, limit[0], limit[1]], b"");
         assert_eq!((status, output.as_str()), (3, ""), "{errors}");
         assert!(errors.contains(limit[0]), "{errors}");
+        assert_eq!(run(&["play", "--file", &file, limit[0], limit[1]], b"hint\n").0, 3);
     }
 }
 
@@ -118,6 +112,8 @@ fn a_game_can_be_piped_in() {
         "{output}"
     );
     assert!(run(&["play"], b"").1.starts_with("Level 1 of"));
+    let (_, help, _) = run(&["play", "[a / ~a]"], b"help");
+    assert!(help.contains("split N:") && help.lines().all(|line| line.chars().count() <= 80), "{help}");
 }
 
 #[test]

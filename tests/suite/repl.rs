@@ -174,6 +174,8 @@ fn ctrl_c_stops_only_the_entry() {
     terminal.until(HAS_READ);
     // The progress bar shows the seconds so far.
     terminal.until(" s");
+    // It leaves the cursor at the start of its line, so that the echo of Ctrl-C stays on that line.
+    terminal.until(" \r\r");
     terminal.press("\x03");
     assert!(terminal.answer().contains("interrupted"));
     terminal.press("(unfinished\r\x03");

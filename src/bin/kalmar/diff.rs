@@ -1,10 +1,11 @@
 //! `kalmar diff`.
 
+use std::io;
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
 use clap::ValueHint;
-use kalmar::Diagnostic;
+use kalmar::{Diagnostic, Output};
 
 use crate::options::Options;
 use crate::{files, stop, terminal};
@@ -45,8 +46,17 @@ fn compare(args: &Args, options: &Options) -> Result<bool, Diagnostic> {
     let read = |path| files::read(path).map_err(terminal::unplaced);
     let (old, new) = (read(&args.old)?, read(&args.new)?);
     // Freeing the tables one by one would only delay the exit.
-    let mut session = ManuallyDrop::new(options.session()?);
+    let mut session = ManuallyDrop::new(options.session(show)?);
     session.set_one_run(true);
     session.check_settings(&[&old.text, &new.text])?;
     session.diff([(&old.name, &old.text), (&new.name, &new.text)], &args.games, args.clauses.as_deref())
+}
+
+/// The exit status is the verdict, so the comparison goes on when nobody reads it any more.
+fn show(output: Output) -> io::Result<()> {
+    let Output::Result(text) = output else { return terminal::show(output) };
+    match terminal::write(&text) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written,
+    }
 }

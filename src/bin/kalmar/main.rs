@@ -7,6 +7,7 @@ mod mllego;
 mod options;
 #[cfg(target_os = "linux")]
 mod pages;
+mod player;
 mod repl;
 mod run;
 mod stop;
@@ -56,7 +57,15 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let Arguments { command, run, options } = Arguments::parse();
+    let Arguments { command, run, options } = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(mistake) if mistake.use_stderr() => mistake.exit(),
+        // Unlike `exit`, this notices if the help or the version cannot be written.
+        Err(help) => {
+            return terminal::status(terminal::unless_closed(help.print()).map_err(terminal::unwritten))
+                .into();
+        }
+    };
     let conflict = match command {
         Some(_) if run.are_given() => Some("files, -e, -i and --plan do not go with a command"),
         Some(Command::Mllego(_)) if !options.set.is_empty() || options.format == Format::Csv => {
@@ -71,7 +80,7 @@ fn main() -> ExitCode {
     ExitCode::from(match command {
         None => run::run(run, &options),
         Some(Command::Diff(args)) => diff::run(&args, &options),
-        Some(Command::Mllego(args)) => mllego::run(args, options.format == Format::Json, options.limits()),
+        Some(Command::Mllego(args)) => mllego::run(args, &options),
         Some(Command::Completions { shell }) => completions(shell),
     })
 }

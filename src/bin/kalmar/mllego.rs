@@ -1,14 +1,18 @@
 //! `kalmar mllego`: solve, draw, play and convert.
 
-use std::fs::{self, File};
-use std::io::{self, BufRead, IsTerminal, Read};
-use std::path::{Path, PathBuf};
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 
 use clap::{Subcommand, ValueEnum};
+use kalmar::Diagnostic;
 use kalmar::internal::mllego::{self, Bricks, Notation, Screen, Table};
-use kalmar::internal::{Diagnostic, Fault, Limits, MAX_SOURCE_BYTES, Sources, decode};
+use kalmar::internal::{Fault, Limits, Sources};
 use rustyline::error::ReadlineError;
 use serde_json::json;
+
+use crate::files::{self, Source};
+use crate::options::{Format, Options};
+use crate::{player, stop, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -17,6 +21,9 @@ Examples:
   kalmar mllego draw '~red / [red, blue] / ~blue' -o bricks.svg
   kalmar mllego convert 'a * b |- b * a'
   kalmar mllego play";
+
+/// Enough for the limits to be looked at.
+const LINE_WORK: u64 = 1 << 16;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -77,16 +84,22 @@ enum Proof {
 type Result<T = ()> = std::result::Result<T, Fault>;
 
 /// Runs the subcommand, and returns the exit status.
-pub fn run(args: Args, json: bool, limits: Limits) -> u8 {
-    let mut command = Command { sources: Sources::default(), limits, json };
-    let Err(fault) = command.run(args.action) else { return 0 };
-    crate::terminal::status(Err(Diagnostic::new([fault], &command.sources)))
+pub fn run(args: Args, options: &Options) -> u8 {
+    let has_prompt = matches!(args.action, Action::Play { .. }) && io::stdin().is_terminal();
+    if !has_prompt {
+        stop::after(options.timeout);
+    }
+    let json = options.format == Format::Json;
+    let mut command = Command { sources: Sources::default(), limits: options.limits(), json, has_prompt };
+    let result = command.run(args.action);
+    terminal::status(result.map_err(|fault| Diagnostic::new([fault], &command.sources)))
 }
 
 struct Command {
     sources: Sources,
     limits: Limits,
     json: bool,
+    has_prompt: bool,
 }
 
 impl Command {
@@ -115,7 +128,7 @@ impl Command {
                     return Err(fault.hint(format!("write `-o {}`", path.with_extension("svg").display())));
                 }
                 let picture = mllego::svg(&self.read(input)?, &mut self.limits)?;
-                replace(&path, &picture)
+                files::replace(&path, picture.as_bytes())
                     .map_err(|error| Fault::new(format!("cannot write {}: {error}", path.display())))
             }
             Action::Play { input: Input { puzzle: None, file: None }, level } => {
@@ -129,9 +142,9 @@ impl Command {
     }
 
     fn read(&mut self, input: Input) -> Result<Bricks> {
-        let (name, text) = match (input.puzzle, input.file) {
-            (Some(puzzle), _) => ("input".to_owned(), puzzle),
-            (None, Some(path)) => read_file(&path)?,
+        let Source { name, text } = match (input.puzzle, input.file) {
+            (Some(puzzle), _) => Source { name: "input".to_owned(), text: puzzle },
+            (None, Some(path)) => files::read(&path)?,
             (None, None) => {
                 let hint = "give one in quotes, such as 'a, a -o b |- b', or use --file FILE, or --file - for standard input";
                 return Err(Fault::new("there is no puzzle").hint(hint));
@@ -146,15 +159,22 @@ impl Command {
     }
 
     fn play(&mut self, mut table: Table) -> Result {
-        let mut editor =
-            io::stdin().is_terminal().then(rustyline::DefaultEditor::new).and_then(|editor| editor.ok());
-        crate::stop::set_interactive(editor.is_some());
+        stop::set_interactive(self.has_prompt);
         table.screen = screen();
         print(&table.welcome(&mut self.limits))?;
-        while !table.is_over()
-            && let Some(line) = next_line(editor.as_mut())
-        {
-            self.limits.start();
+        while !table.is_over() {
+            // The table answers in spite of a limit or Ctrl-C, but only a prompt goes on after one.
+            if !self.has_prompt {
+                self.limits.tick(LINE_WORK)?;
+            }
+            let line = match player::read("mllego> ") {
+                Ok(line) => line,
+                Err(ReadlineError::Interrupted) => "show".to_owned(),
+                Err(_) => break,
+            };
+            if self.has_prompt {
+                self.limits.start();
+            }
             table.screen = screen();
             print(&table.answer(&line, &mut self.limits))?;
         }
@@ -162,52 +182,11 @@ impl Command {
     }
 }
 
-/// None at the end of the input.
-fn next_line(editor: Option<&mut rustyline::DefaultEditor>) -> Option<String> {
-    let Some(editor) = editor else {
-        let mut bytes = vec![];
-        let length = io::stdin().lock().take(MAX_SOURCE_BYTES as u64).read_until(b'\n', &mut bytes).ok()?;
-        return (length > 0).then(|| String::from_utf8_lossy(&bytes).into_owned());
-    };
-    match editor.readline("mllego> ") {
-        Ok(line) => {
-            _ = editor.add_history_entry(&line);
-            Some(line)
-        }
-        Err(ReadlineError::Interrupted) => Some("show".to_owned()),
-        Err(_) => None,
-    }
-}
-
-fn read_file(path: &Path) -> Result<(String, String)> {
-    let piped = path == Path::new("-");
-    let name = if piped { "standard input".to_owned() } else { path.display().to_string() };
-    let mut bytes = vec![];
-    let mut read = |from: &mut dyn Read| from.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes);
-    let result =
-        if piped { read(&mut io::stdin()) } else { File::open(path).and_then(|mut file| read(&mut file)) };
-    result.map_err(|error| Fault::new(format!("cannot read {name}: {error}")))?;
-    let text = decode(&name, &bytes)?;
-    Ok((name, text))
-}
-
-/// Writes beside the file and then renames, so that a failure leaves the old file whole.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let temporary = path.with_extension(format!("{}.tmp", std::process::id()));
-    fs::write(&temporary, text)
-        .and_then(|()| fs::rename(&temporary, path))
-        .inspect_err(|_| _ = fs::remove_file(&temporary))
-}
-
 fn print(text: &str) -> Result {
-    crate::terminal::print(text).map_err(|error| Fault::new(format!("cannot write the output: {error}")))
-}
-
-fn has_colour(stream: impl IsTerminal) -> bool {
-    stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+    terminal::print(text).map_err(terminal::unwritable)
 }
 
 fn screen() -> Screen {
     let columns = console::Term::stdout().size_checked().map(|(_, columns)| usize::from(columns));
-    Screen { columns, colour: has_colour(io::stdout()) }
+    Screen { columns, colour: terminal::has_colour(io::stdout()) }
 }

@@ -1,15 +1,15 @@
 //! The options that every command shares, and the session that they describe.
 
 use std::num::NonZero;
-use std::thread;
 use std::time::Duration;
+use std::{io, thread};
 
 use clap::ValueEnum;
 use kalmar::internal::Limits;
-use kalmar::{Diagnostic, Session};
+use kalmar::{Diagnostic, Output, Session};
 
 use crate::files::Disk;
-use crate::{memory, stop, terminal};
+use crate::{memory, player, stop, terminal};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -48,13 +48,13 @@ pub enum Engine {
 
 impl Options {
     /// A session on the real terminal and disk, which Ctrl-C stops.
-    pub fn session(&self) -> Result<Session, Diagnostic> {
+    pub fn session(&self, show: fn(Output) -> io::Result<()>) -> Result<Session, Diagnostic> {
         let mut builder = Session::builder()
-            .output(terminal::show)
-            .input(terminal::ask)
+            .output(show)
+            .input(|prompt| player::read(prompt).ok())
             .progress(terminal::progress)
             .files(Disk)
-            .colour(terminal::has_colour(std::io::stdout()))
+            .colour(terminal::has_colour(io::stdout()))
             .format(match self.format {
                 Format::Text => kalmar::Format::Text,
                 Format::Json => kalmar::Format::Json,

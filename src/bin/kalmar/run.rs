@@ -71,7 +71,7 @@ pub fn run(args: Args, options: &Options) -> u8 {
 
 fn prepare(args: &Args, options: &Options) -> Result<(Vec<Source>, Session), Diagnostic> {
     let sources = args.read()?;
-    let mut session = options.session()?;
+    let mut session = options.session(terminal::show)?;
     session.set_one_run(true);
     if !sources.is_empty() {
         session.check_settings(&sources.iter().map(|source| &*source.text).collect::<Vec<_>>())?;

@@ -1,4 +1,4 @@
-//! Ctrl-C and the timeout, for the whole process.
+//! Ctrl-C, the timeout and a closed pipe, for the whole process.
 //!
 //! Work stops by itself, and says where it was. What cannot, such as a read from a silent pipe, is
 //! ended from here after a moment's grace.
@@ -17,6 +17,7 @@ const GRACE: Duration = Duration::from_millis(700);
 
 static RUNNING: Mutex<Option<Interrupt>> = Mutex::new(None);
 static IS_INTERACTIVE: AtomicBool = AtomicBool::new(false);
+static HAS_FAILED: AtomicBool = AtomicBool::new(false);
 
 pub fn catch_ctrl_c() {
     // Without a handler, Ctrl-C still ends the process.
@@ -53,14 +54,24 @@ pub fn set_interactive(is_interactive: bool) {
 }
 
 /// Edits a line. An exit meanwhile would leave the terminal raw, and Ctrl-C arrives as a key.
-pub fn editing(edit: impl FnOnce() -> rustyline::Result<String>) -> Option<String> {
+pub fn editing(edit: impl FnOnce() -> rustyline::Result<String>) -> rustyline::Result<String> {
     let was_interactive = IS_INTERACTIVE.swap(true, Relaxed);
     let line = edit();
     set_interactive(was_interactive);
     if let Err(ReadlineError::Interrupted) = line {
         end("interrupted".to_owned(), 130);
     }
-    line.ok()
+    line
+}
+
+pub fn note_failed_check() {
+    HAS_FAILED.store(true, Relaxed);
+}
+
+/// Ends the process with the status that it has earned so far.
+pub fn quietly() -> ! {
+    terminal::clear_progress();
+    process::exit(HAS_FAILED.load(Relaxed).into())
 }
 
 fn end(message: String, status: i32) {

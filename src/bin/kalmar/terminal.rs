@@ -1,12 +1,12 @@
 //! Results to standard output; diagnostics, remarks and progress to standard error.
 
-use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::env;
+use std::io::{self, IsTerminal, Write};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
-use std::{env, process};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use kalmar::internal::{Fault, MAX_SOURCE_BYTES, Sources};
+use kalmar::internal::{Fault, Sources};
 use kalmar::{Cause, Diagnostic, Output, Progress};
 
 use crate::stop;
@@ -30,7 +30,10 @@ pub fn show(output: Output) -> io::Result<()> {
     match output {
         Output::Result(text) => return print(&text),
         Output::Remark(text) => remark(&text),
-        Output::Failure(diagnostic) => report(&diagnostic),
+        Output::Failure(diagnostic) => {
+            stop::note_failed_check();
+            report(&diagnostic);
+        }
         _ => {}
     }
     Ok(())
@@ -38,15 +41,22 @@ pub fn show(output: Output) -> io::Result<()> {
 
 /// A line of results. Once nobody reads them, the process ends quietly.
 pub fn print(text: &str) -> io::Result<()> {
+    unless_closed(write(text))
+}
+
+/// The same, but a closed pipe is an error like any other.
+pub fn write(text: &str) -> io::Result<()> {
     if *RESULTS_ARE_SEEN {
         clear_progress();
     }
-    match writeln!(io::stdout(), "{text}") {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
-            clear_progress();
-            process::exit(0)
-        }
-        result => result,
+    writeln!(io::stdout(), "{text}")
+}
+
+/// The result of a write, unless it says that the reader has gone: that ends the process quietly.
+pub fn unless_closed(written: io::Result<()>) -> io::Result<()> {
+    match written {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => stop::quietly(),
+        written => written,
     }
 }
 
@@ -83,22 +93,11 @@ pub fn unplaced(fault: Fault) -> Diagnostic {
 }
 
 pub fn unwritten(error: io::Error) -> Diagnostic {
-    unplaced(Fault::new(format!("cannot write the output: {error}")))
+    unplaced(unwritable(error))
 }
 
-/// A player's answer; `None` at the end of the input, or after Ctrl-C at a terminal.
-pub fn ask(prompt: &str) -> Option<String> {
-    clear_progress();
-    if !io::stdin().is_terminal() {
-        let mut bytes = vec![];
-        let length = io::stdin().lock().take(MAX_SOURCE_BYTES as u64).read_until(b'\n', &mut bytes).ok()?;
-        return (length > 0)
-            .then(|| String::from_utf8_lossy(&bytes).trim_end_matches(['\r', '\n']).to_owned());
-    }
-    let config = rustyline::Config::builder().behavior(rustyline::Behavior::PreferTerm).build();
-    let answer = stop::editing(|| rustyline::DefaultEditor::with_config(config)?.readline(prompt));
-    clear_progress();
-    answer
+pub fn unwritable(error: io::Error) -> Fault {
+    Fault::new(format!("cannot write the output: {error}"))
 }
 
 pub fn progress(Progress { elapsed, unit, done, total, .. }: Progress) {
@@ -123,6 +122,8 @@ pub fn progress(Progress { elapsed, unit, done, total, .. }: Progress) {
     });
     bar.set_prefix(format!("{:.1} s", elapsed.as_secs_f64()));
     bar.set_message(unit);
+    // The bar leaves the cursor in the last column, where an echoed `^C` would start a new line.
+    _ = io::stderr().write_all(b"\r");
 }
 
 /// Takes the progress bar away, before anything else is written where it is.

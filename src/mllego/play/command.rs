@@ -8,8 +8,9 @@ pub const HELP: &str = "\
 break N ...          part a model under piece N
 remove N ...         discard the loose blank piece N
 split N              split at the top plate N, and be asked for the deal
-split N: 1 4, -, 7   the same with the deal: for each inner model from the left, the first
-                     pieces of the models that join it, `-` for none, or `rest`
+split N: 1 4, -, 7   the same with the deal: for each inner model from the left,
+                     the first pieces of the models that join it, `-` for none,
+                     or `rest`
 undo, restart        take back the last move, or all of them
 hint                 a move that keeps the win
 show                 draw the position again

@@ -195,9 +195,7 @@ impl Table {
     }
 
     fn wrap(&self, text: &str) -> String {
-        self.screen
-            .columns
-            .map_or_else(|| text.to_owned(), |columns| textwrap::fill(text, columns.clamp(20, 100)))
+        textwrap::fill(text, self.screen.columns.map_or(80, |columns| columns.clamp(20, 100)))
     }
 }
 
