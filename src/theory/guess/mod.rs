@@ -28,7 +28,9 @@ use crate::limits::Limits;
 pub const MAX_VARIABLES: usize = 6;
 /// The shares of each variable's range that the templates see in turn.
 const SHARES: [f64; 3] = [0.25, 0.5, 2.0 / 3.0];
-/// Of more samples than this, in one, two or more variables, they see a smaller share.
+/// Of more samples than this, in one, two or more variables, they see a smaller share. A glance comes first:
+/// simple data fit nearly every template, and each fit reads all that it is shown.
+const GLANCE: [f64; 3] = [300.0, 5_000.0, 20_000.0];
 const MAX_FITTED: [f64; 3] = [20_000.0, 100_000.0, 300_000.0];
 /// By how many bits the data must outweigh a formula's constants, and how many the test must hold.
 const MARGIN: f64 = 8.0;
@@ -103,22 +105,30 @@ pub fn guess(
 
 /// The best proposal, and the far corner of the samples that it was fitted on.
 fn search(data: &Data, limits: &mut Limits) -> Result<Option<(Proposal, Point)>> {
-    let found = best_proposal(data, limits)?;
+    let [glance, full] = [GLANCE, MAX_FITTED].map(|most| {
+        (most[data.arity.min(3) - 1] / data.samples.len() as f64).powf(1.0 / data.arity as f64).min(1.0)
+    });
+    match search_at(glance, data, limits)? {
+        None if glance < full => search_at(full, data, limits),
+        found => Ok(found),
+    }
+}
+
+/// The same, where the templates see their shares of this part of each range.
+fn search_at(scale: f64, data: &Data, limits: &mut Limits) -> Result<Option<(Proposal, Point)>> {
+    let found = best_proposal(scale, data, limits)?;
     if found.is_some() || data.arity == 1 || !data.is_truths() {
         return Ok(found);
     }
     // The templates describe good positions, and the data may be the others.
     let Some(opposite) = data.revalued(|sample| Some(1 - sample.value)) else { return Ok(None) };
-    Ok(best_proposal(&opposite, limits)?.map(|(Proposal { formula, description }, corner)| {
+    Ok(best_proposal(scale, &opposite, limits)?.map(|(Proposal { formula, description }, corner)| {
         let formula = Term::cases(vec![(formula.into_test(), 0.into())], 1.into());
         (Proposal::new(formula, format!("all but {description}")), corner)
     }))
 }
 
-fn best_proposal(data: &Data, limits: &mut Limits) -> Result<Option<(Proposal, Point)>> {
-    let scale = (MAX_FITTED[data.arity.min(3) - 1] / data.samples.len() as f64)
-        .powf(1.0 / data.arity as f64)
-        .min(1.0);
+fn best_proposal(scale: f64, data: &Data, limits: &mut Limits) -> Result<Option<(Proposal, Point)>> {
     let mut candidates = vec![];
     for corner in SHARES.map(|share| data.corner(share * scale)) {
         let Some(start) = data.revalued(|sample| sample.is_within(&corner).then_some(sample.value)) else {

@@ -227,3 +227,20 @@ fn nothing_for_noise() {
         }
     }
 }
+
+#[test]
+fn simple_data_take_work_in_step_with_their_number() {
+    let laws: [(usize, i64, Law); 3] =
+        [(1, 100_000, &|x| 3 * x[0] + 1), (1, 100_000, &|x| x[0] % 7), (2, 500, &|x| x[0] + 2 * x[1])];
+    for (arity, last, law) in laws {
+        let (data, mut limits) =
+            (Data::new(arity, samples(arity, 0..=last, law)).unwrap(), Limits::default());
+        assert!(search(&data, &mut limits).unwrap().is_some());
+        assert!(limits.work() < 30 * data.samples.len() as u64, "{} units up to {last}", limits.work());
+    }
+}
+
+#[test]
+fn what_a_glance_misses_is_still_found() {
+    rediscovers("a long period", 1, 0..=3000, 9000, &|x| (x[0] % 211).pow(2) % 13);
+}
