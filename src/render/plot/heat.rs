@@ -41,10 +41,11 @@ pub struct Shade {
 pub const RAMP: [char; 5] = ['·', '░', '▒', '▓', '█'];
 /// The glyph of `false` and of `"N"`, which are the background to the values that matter.
 pub const FAINT: char = '·';
+const ABSENT: Shade = Shade { colour: PALE, glyph: FAINT, number: None };
 
 impl Heat {
     pub fn axes(plot: &Plot) -> [Axis; 2] {
-        [0, 1].map(|variable| Axis::of(plot.points.iter().map(|(point, _)| point[variable])))
+        [0, 1].map(|variable| Axis::of_cells(&plot.points.iter().map(|(point, _)| point[variable]).collect()))
     }
 
     /// With at most so many columns and rows.
@@ -124,12 +125,22 @@ impl Heat {
         let means: Vec<_> = sums.iter().map(|&(sum, count)| (count > 0.0).then(|| sum / count)).collect();
         let [least, greatest] =
             [f64::min, f64::max].map(|pick| means.iter().flatten().copied().reduce(pick).unwrap_or(0.0));
-        let (least, unit) = if rarest.is_some() { (0.0, "%") } else { (least, "") };
-        self.ramp = if rarest.is_some() { presence } else { amount };
+        let least = if rarest.is_some() { 0.0 } else { least };
         let share = |mean: f64| if greatest > least { (mean - least) / (greatest - least) } else { 0.5 };
-        self.cells = means.iter().map(|mean| mean.map(|mean| (self.ramp)(share(mean)))).collect();
-        self.bar =
-            Some([least, greatest].map(|end| format!("{end:.1}").trim_end_matches(".0").to_owned() + unit));
+        let shade = |mean: f64| match rarest {
+            Some(_) if mean == 0.0 => ABSENT,
+            Some(_) => presence(share(mean)),
+            None => amount(share(mean)),
+        };
+        self.cells = means.iter().map(|mean| mean.map(shade)).collect();
+        let [least, greatest] =
+            [least, greatest].map(|end| format!("{end:.1}").trim_end_matches(".0").to_owned());
+        if rarest.is_some() {
+            (self.ramp, self.bar) = (presence, Some([">0%".to_owned(), greatest + "%"]));
+            self.keys.push((ABSENT, "0%".to_owned()));
+        } else {
+            self.bar = Some([least, greatest]);
+        }
         let what = rarest
             .map_or("the mean".into(), |label| format!("the share of {}", clipped(&plot.labels[label], 20)));
         let left_out = if has_numbers && !plot.labels.is_empty() { ", of the numbers only" } else { "" };
@@ -144,11 +155,11 @@ fn amount(share: f64) -> Shade {
     Shade { colour: Colour::amount((share * SHADES).round() / SHADES), glyph, number: None }
 }
 
-/// None is the background, and the least that is more stands out from it, on a dark screen too.
+/// Even the least stands out from [`ABSENT`], on a dark screen too.
 fn presence(share: f64) -> Shade {
     let blue =
         Colour([0x5f, 0xaf, 0xff]).mixed(Colour([0x00, 0x5f, 0xd7]), (share * SHADES).round() / SHADES);
-    Shade { colour: if share > 0.0 { blue } else { PALE }, ..amount(share) }
+    Shade { colour: blue, ..amount(share.max(f64::MIN_POSITIVE)) }
 }
 
 fn kinds(labels: &[String], beside_numbers: bool) -> Vec<Shade> {

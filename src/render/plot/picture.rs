@@ -107,7 +107,9 @@ fn heat_map(plot: &Plot) -> Scene {
             );
         }
     }
-    let across = heat.axes[0].ticks(width as usize / (8 * heat.axes[0].digits() + 20));
+    // A listed value cannot be told from its neighbours, so labels stand closer there.
+    let gap = if heat.axes[0].is_listed() { 4 } else { 20 };
+    let across = heat.axes[0].ticks(width as usize / (8 * heat.axes[0].digits() + gap));
     let up = ticks.into_iter().map(|(y, text)| (down(heat.rows - 1 - heat.line(1, y)), text));
     axes(&mut scene, frame, across.into_iter().map(|x| (right(heat.line(0, x)), x)), up);
     legend(&mut scene, &heat, [frame.right() + LINE, frame.top]);

@@ -15,10 +15,10 @@ pub struct Scatter<'a> {
 
 impl<'a> Scatter<'a> {
     pub fn new(plot: &'a Plot) -> Self {
-        let across = Axis::of(plot.points.iter().map(|([x, _], _)| *x));
+        let across = Axis::of_variable(&plot.points.iter().map(|([x, _], _)| *x).collect());
         let has_numbers = plot.points.iter().any(|(_, level)| level.number().is_some());
-        let scatter = Self { plot, across, up: across, has_numbers };
-        Self { up: Axis::of(scatter.points().map(|[_, y]| y)).dense(), ..scatter }
+        let scatter = Self { plot, up: across.clone(), across, has_numbers };
+        Self { up: Axis::of(scatter.points().map(|[_, y]| y)), ..scatter }
     }
 
     pub fn points(&self) -> impl Iterator<Item = [i64; 2]> {

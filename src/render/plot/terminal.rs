@@ -23,7 +23,7 @@ pub fn terminal(plot: &Plot, paint: Paint) -> String {
 
 fn scatter(plot: &Plot, paint: Paint) -> Vec<String> {
     let scatter = Scatter::new(plot);
-    let (across, up) = (scatter.across, scatter.up);
+    let (across, up) = (&scatter.across, &scatter.up);
     let rows = up.places().min(SCATTER_ROWS as u128) as usize;
     let has_own_rows = rows as u128 == up.places();
     let ticks = scatter.ticks(if has_own_rows { rows } else { rows / 2 });
@@ -56,7 +56,7 @@ fn scatter(plot: &Plot, paint: Paint) -> Vec<String> {
     lines
 }
 
-fn scaled(axis: Axis, value: i64, count: usize) -> usize {
+fn scaled(axis: &Axis, value: i64, count: usize) -> usize {
     (axis.share(value) * (count - 1) as f64).round() as usize
 }
 
@@ -90,12 +90,12 @@ fn heat_map(plot: &Plot, paint: Paint) -> Vec<String> {
     });
     let rows: Vec<_> = rows.collect();
     let count = rows.len();
-    let ticks = axes[1].ticks(if count <= 12 { count } else { count / 2 }).into_iter();
+    let ticks = heat.axes[1].ticks(if count <= 12 { count } else { count / 2 }).into_iter();
     let ticks = ticks.map(|y| (count - 1 - heat.line(1, y) / stacked, y.to_string()));
     let mut lines = vec![format!("{} {}", " ".repeat(margin), clipped(&plot.variables[1], room))];
     lines.extend(framed(rows, ticks, margin));
     lines.extend(footing(
-        axes[0],
+        &heat.axes[0],
         |x| heat.line(0, x) * width + width.saturating_sub(2),
         heat.columns * width,
         margin,
@@ -170,7 +170,7 @@ fn framed(rows: Vec<String>, ticks: impl Iterator<Item = (usize, String)>, margi
 
 /// The level axis, its numbers, and its name.
 fn footing(
-    axis: Axis,
+    axis: &Axis,
     column: impl Fn(i64) -> usize,
     columns: usize,
     margin: usize,

@@ -39,6 +39,22 @@ fn a_thin_line_survives_averaging() {
 }
 
 #[test]
+fn the_legend_has_the_background_for_no_share() {
+    let plot = square(600, |a, b| Level::Label((a == b).into()), &["false", "true"]);
+    let heat = heat::Heat::new(&plot, heat::Heat::axes(&plot), [512; 2]);
+    let [(shade, text)] = &heat.keys[..] else { panic!("{} keys", heat.keys.len()) };
+    assert!(text == "0%" && heat.cells[0] == Some(*shade) && (heat.ramp)(0.0).colour != shade.colour);
+}
+
+#[test]
+fn ticks_are_round_or_the_values_themselves() {
+    let powers = [1, 10, 100, 1000].into_iter().collect();
+    assert_eq!(axis::Axis::of_cells(&powers).ticks(6), [1, 10, 100, 1000]);
+    assert_eq!(axis::Axis::of_variable(&powers).ticks(6), [200, 400, 600, 800, 1000]);
+    assert_eq!(axis::Axis::of_cells(&(1..10).step_by(2).collect()).ticks(6), [1, 3, 5, 7, 9]);
+}
+
+#[test]
 fn a_million_values_make_small_files() {
     let scatter = plot(&["n"], (0..1_000_000).map(|n| ([n, 0], Level::Number(n * n % 1009 % 231))), &[]);
     for plot in [scatter, square(1000, |a, b| Level::Number(a ^ b), &[])] {
