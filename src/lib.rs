@@ -21,6 +21,9 @@
 //!
 //! The default feature `cli` builds the `kalmar` command. A program that embeds Kalmar can leave it
 //! out, with `default-features = false`.
+//!
+//! The API is what these pages show. What they hide, the module `internal` and a few methods, is public
+//! only so that the command can reach it, and may change or go in any release.
 #![warn(missing_docs)]
 // The lint cannot tell that `internal` is no part of the public API, so it counts in the build without it.
 #![cfg_attr(feature = "cli", allow(missing_docs))]
@@ -52,10 +55,8 @@ pub use solve::Engine;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::diagnostic::{
-        Cause, Diagnostic, Fault, MAX_SOURCE_BYTES, Sources, decode, nearest, printable,
-    };
-    pub use crate::limits::{Interrupt, Limits};
+    pub use crate::diagnostic::{Fault, MAX_SOURCE_BYTES, Sources, decode, nearest, printable};
+    pub use crate::limits::Limits;
     pub use crate::session::prompt::{Definition, words};
     pub use crate::syntax::{TokenKind, is_incomplete, tokens};
 

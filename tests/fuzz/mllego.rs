@@ -4,8 +4,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use kalmar::Diagnostic;
 use kalmar::internal::mllego::{self, Bricks, Notation, Screen};
-use kalmar::internal::{Diagnostic, Fault, Limits, Sources, decode};
+use kalmar::internal::{Fault, Limits, Sources, decode};
 use kalmar_fuzz::bounded::counting_clock;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
