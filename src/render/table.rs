@@ -26,8 +26,11 @@ pub fn long(sheet: &Sheet, paint: Paint) -> String {
         });
         cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
     };
+    let heading = set(&lines[0]);
     let rule = columns.iter().map(|&(width, _)| "─".repeat(width)).collect::<Vec<_>>().join("  ");
-    [paint.bold(&set(&lines[0])), rule]
+    // One long cell should not make the rule wrap too.
+    let rule: String = rule.chars().take(heading.width().max(COLUMNS)).collect();
+    [paint.bold(&heading), rule.trim_end().to_owned()]
         .into_iter()
         .chain(lines[1..].iter().map(set))
         .collect::<Vec<_>>()

@@ -31,7 +31,8 @@ pub fn flowed(lead: &str, items: impl IntoIterator<Item = impl AsRef<str>>) -> S
     for item in items {
         let width = shown_width(item.as_ref());
         if column > indent && column + 1 + width > COLUMNS {
-            text = format!("{}\n{}", text.trim_end(), " ".repeat(indent));
+            text.truncate(text.trim_end().len());
+            text += &format!("\n{:indent$}", "");
             column = indent;
         } else if column > indent {
             text.push(' ');
@@ -41,6 +42,32 @@ pub fn flowed(lead: &str, items: impl IntoIterator<Item = impl AsRef<str>>) -> S
         column += width;
     }
     text.trim_end().to_owned()
+}
+
+/// Source after a lead, broken only where it still reads the same: outside texts, and never before an operator.
+pub fn flowed_source(lead: &str, source: &str) -> String {
+    let (mut words, mut is_in_text) = (Vec::<String>::new(), false);
+    for word in source.split(' ') {
+        match words.last_mut() {
+            Some(last) if is_in_text || ["+", "++", "-", "^", "v"].contains(&word) => {
+                last.extend([" ", word])
+            }
+            _ => words.push(word.to_owned()),
+        }
+        is_in_text ^= word.matches('"').count() % 2 == 1;
+    }
+    flowed(lead, words)
+}
+
+/// A move after a lead. If it is too long for a line, its arrow starts the next, just left of the indent.
+pub fn flowed_move(lead: &str, change: &str) -> String {
+    let indent = shown_width(lead);
+    match change.split_once(" → ") {
+        Some((from, to)) if indent + change.width() > COLUMNS => {
+            format!("{}\n{}", flowed_source(lead, from), flowed_source(&format!("{:>indent$}", "→ "), to))
+        }
+        _ => flowed_source(lead, change),
+    }
 }
 
 /// A line of a report: a label, and words that flow beside it.

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use serde_json::json;
 
 use super::save::written;
-use crate::diagnostic::{Result, counted};
+use crate::diagnostic::{Cause, Fault, Result, counted};
 use crate::eval::Report;
 use crate::render::colour::Paint;
 use crate::render::graph::{self, MoveGraph, Node};
@@ -17,11 +17,14 @@ use crate::value::Value;
 const MAX_POSITIONS: usize = 60;
 const MAX_MOVES: usize = 250;
 const LONG_LABEL: usize = 30;
+/// The parts of a budget that listing the moves may take: of the start, and of each other position.
+const SHARES: [u64; 2] = [1, 32];
 
 pub fn draw(solver: &mut Solver, start: Value, play: Play) -> Result<Value> {
     let start = solver.position(start).and_then(|start| solver.heap.keep(start))?;
-    let (positions, mut nodes) = nearest(solver, start, play)?;
+    let (mut positions, mut nodes) = nearest(solver, start, play)?;
     cut(&mut nodes);
+    positions.truncate(nodes.len());
     shorten(solver, &positions, &mut nodes)?;
     // Each value that passes the budget shrinks it, so that a hopeless game costs little.
     let mut shares = [1, 1];
@@ -45,12 +48,18 @@ pub fn draw(solver: &mut Solver, start: Value, play: Play) -> Result<Value> {
     Ok(solver.add_report(MoveGraph { title, nodes, note }))
 }
 
-/// Breadth first, and a winning move before the others, so that a cut keeps it.
+/// Breadth first, and a winning move before the others, so that a cut keeps it. It stops at a position
+/// whose moves take too long to list, so the nodes may have options that are no nodes.
 fn nearest(solver: &mut Solver, start: Value, play: Play) -> Result<(IndexSet<Value>, Vec<Node>)> {
     let (mut positions, mut nodes) = (IndexSet::from([start]), vec![]);
     while let Some(&position) = positions.get_index(nodes.len()) {
+        let share = SHARES[nodes.len().min(1)];
+        let Some(all) = solver.within_share(share, |solver| solver.options(position).map(Some))?.known()
+        else {
+            break;
+        };
         let outcome = solver.value(position, Measure::Outcome(play))?;
-        let (all, winning) = (solver.options(position)?, solver.good_options(position, play, 1)?);
+        let winning = solver.good_options(position, play, 1)?;
         for &option in winning.iter().chain(&all) {
             if positions.len() < MAX_POSITIONS {
                 positions.insert(solver.heap.keep(option)?);
@@ -68,17 +77,25 @@ fn nearest(solver: &mut Solver, start: Value, play: Play) -> Result<(IndexSet<Va
             options,
         });
     }
+    if nodes.is_empty() {
+        let fault =
+            Fault::caused(Cause::Limit, format!("{} has too many moves to draw", solver.brief(start)));
+        return Err(fault.hint("draw a smaller case; a position by itself shows its values"));
+    }
     Ok((positions, nodes))
 }
 
 /// Drops the farthest positions until few enough moves are left.
 fn cut(nodes: &mut Vec<Node>) {
-    while nodes.iter().map(|node| node.options.len()).sum::<usize>() > MAX_MOVES {
-        nodes.pop();
-        let dropped = nodes.len();
+    loop {
+        let count = nodes.len();
         for node in nodes.iter_mut() {
-            node.hidden += node.options.extract_if(.., |option| *option == dropped).count();
+            node.hidden += node.options.extract_if(.., |option| *option >= count).count();
         }
+        if nodes.iter().map(|node| node.options.len()).sum::<usize>() <= MAX_MOVES {
+            return;
+        }
+        nodes.pop();
     }
 }
 

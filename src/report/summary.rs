@@ -8,6 +8,7 @@ use crate::diagnostic::Result;
 use crate::io::Format;
 use crate::render::colour::Paint;
 use crate::render::sheet::Cell;
+use crate::render::words::{flowed_move, flowed_source};
 use crate::solve::{BAD, Figure, GOOD, Measure, Solver, Summary, letter};
 use crate::theory::Play;
 use crate::value::{Slice, Value};
@@ -40,15 +41,19 @@ pub fn show(solver: &mut Solver, position: Value) -> Result<String> {
 fn text(solver: &mut Solver, position: Value, summary: Summary) -> Result<String> {
     let (source, paint) = (solver.source(position)?, Paint(solver.io.colour));
     let argument = if source.len() <= 200 { &source } else { "_" };
-    let mut lines = vec![paint.bold(&source)];
+    let mut lines = vec![paint.bold(&flowed_source("", &source))];
+    let choice = if summary.outcome == Figure::Known(BAD) && !summary.is_best { "winning" } else { "best" };
     let mut add = |name: &str, call: &str, absent: &str, figure: Figure<String>| {
+        let lead = format!("  {name:<8} ");
         lines.push(match figure {
-            Figure::Known(figure) => format!("  {name:<8} {figure}"),
-            Figure::Absent => format!("  {name:<8} none: {absent}"),
-            Figure::LeftOut => format!("  {name:<8} left out, as it takes long: {call}({argument})"),
+            Figure::Known(figure) if name == choice => flowed_move(&lead, &figure),
+            Figure::Known(figure) => flowed_source(&lead, &figure),
+            Figure::Absent => format!("{lead}none: {absent}"),
+            Figure::LeftOut => {
+                flowed_source(&lead, &format!("left out, as it takes long: {call}({argument})"))
+            }
         });
     };
-    let choice = if summary.outcome == Figure::Known(BAD) && !summary.is_best { "winning" } else { "best" };
     add(
         "outcome",
         "outcome",

@@ -85,6 +85,60 @@ fn a_proof_needs_every_heap_that_its_theorem_does() {
 }
 
 #[test]
+fn a_period_starts_at_the_least_heap() {
+    passes(
+        "game steps(least)(n) where n >= least { move self(n - 1) }
+         check (p.proved, p.period, p.preperiod) == (true, 2, least)
+           for least in [128, 5000, 10 ** 6 + 1] with p = period(steps(least))
+         game odd_steps(least)(n) where n >= least { move self(n - 1); move self(n - 3) if is_prime(n) }
+         check (p.found, p.period, p.preperiod) == (true, 2, least)
+           for least in [128, 10 ** 6 + 1] with p = period(odd_steps(least), limit = least + 99)",
+    );
+}
+
+#[test]
+fn a_hint_that_offers_positions_runs() {
+    let games = "game evens(n) where even(n) { move self(n - 2) }
+                 game few(n) where 3 <= n <= 40 { move self(n - 1) }
+                 game pile(xs: set, k) where len(xs) > k { move self(xs - {x}, k) for x in xs }";
+    let calls =
+        ["diff(chomp, chomp)", "diff(euclid, few)", "diff(pile, pile)", "period(evens)", "period(few)"];
+    assert_none(calls.into_iter().filter_map(|call| {
+        let mut transcript = Transcript::new(Session::builder());
+        let refusal = transcript.run(&format!("{games}\n{call}")).all;
+        let pasted = transcript.run(refusal.rsplit('`').nth(1).unwrap());
+        pasted.has_failed.then(|| format!("{refusal}\n{}", pasted.all))
+    }));
+}
+
+#[test]
+fn long_positions_and_figures_fit_the_terminal() {
+    let sources = [
+        "cram(4, 4)",
+        "sum(nim(n) for n in 1..40)",
+        "explain(nim(10 ** 18, 5), misere)",
+        "explain(cram(4, 4))",
+    ];
+    for text in sources.map(shown) {
+        assert!(text.lines().all(|line| line.chars().count() <= 80), "{text}");
+    }
+    let table = shown("table([0] * n for n in [1, 500])");
+    assert_eq!(table.lines().nth(1).unwrap().chars().count(), 80);
+}
+
+#[test]
+fn a_position_on_several_lines_can_be_pasted() {
+    let game = "game word(w: text, n) { move self(w, 0) if n > 0 }\n";
+    for position in ["sum(nim(n) for n in 1..40)", "compound(selective, word(\"a  b c\", n) for n in 1..12)"]
+    {
+        let summary = shown(&format!("{game}{position}"));
+        let (title, _) = summary.split_once("\n  outcome").unwrap();
+        assert!(title.contains('\n'), "{title}");
+        passes(&format!("{game}let pasted = {title}\ncheck pasted == {position}"));
+    }
+}
+
+#[test]
 fn a_period_of_an_expression_counts_from_its_variable() {
     let found = json_of("period(if n == 12 then inf else n % 2 for n in 10..40)");
     assert_eq!((&found["preperiod"], &found["exceptions"]), (&json!(13), &json!([[12, "inf"]])));
@@ -123,6 +177,12 @@ fn a_cut_drawing_keeps_a_winning_move_and_counts_the_rest() {
     assert!(positions.len() <= 60 && positions.iter().map(moves).sum::<usize>() <= 250);
     assert_eq!((&drawn["cut"], &start["left_out"]), (&json!(true), &json!(350 - moves(start))));
     assert_eq!(positions[1]["position"], "nim(150) + nim(150)");
+}
+
+#[test]
+fn a_drawing_stops_before_a_position_with_too_many_moves() {
+    let drawn = json_of("game g(n) { move nim(1); move nim(10 ** 18) }; draw(g(0))");
+    assert_eq!((&drawn["cut"], &drawn["positions"][0]["left_out"]), (&json!(true), &json!(1)));
 }
 
 #[test]
@@ -183,7 +243,11 @@ fn bad_use_says_what_to_write() {
         ("period(nim, limit = -1)", "`limit = 10_000`"),
         ("period(n for n in 0..20 by 2)", "put the step in the expression"),
         ("period(grundys, limit = 50).period", "`found` first"),
-        ("game g(n) where n != 7 { move self(n - 1) }; period(g)", "for n in 1..500"),
+        ("game g(n) where n != 7 { move self(n - 1) }; period(g)", "for n in 8..508"),
+        ("game g(n: int) where n >= -5 { move self(n - 1) }; period(g)", "`n` of g is an `int`"),
+        ("game g(n) where false { move self(n - 1) }; period(g)", "from some size on"),
+        ("draw(nim(10 ** 18))", "draw a smaller case"),
+        ("draw(kayles(10 ** 15) + nim(1))", "too many moves"),
         ("draw(nim)", "`nim(n)`"),
         ("save(\"a.xlsx\", table(n for n in 0..3))", ".csv .tsv .md .tex .txt .json"),
         ("save(\"a.png\", draw(nim(2)))", ".svg .dot"),

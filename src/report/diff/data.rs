@@ -9,6 +9,7 @@ use crate::eval::Report;
 use crate::render::diff::SIDES;
 use crate::render::sheet::{Cell, Sheet};
 use crate::report::json::json;
+use crate::report::save::written;
 use crate::report::show::cell;
 use crate::solve::{Solver, Tables};
 use crate::value::Value;
@@ -75,14 +76,7 @@ impl Report<Tables> for Diff {
     }
 
     fn file(&self, format: &str, solver: &mut Solver) -> Result<Vec<u8>> {
-        let sheet = self.sheet(solver)?;
-        let text = match format {
-            "csv" => sheet.csv(),
-            "tsv" => sheet.tsv(),
-            "md" => sheet.markdown(),
-            _ => sheet.tex(),
-        };
-        Ok(text.into_bytes())
+        written(&self.sheet(solver)?, format)
     }
 }
 

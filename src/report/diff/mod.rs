@@ -2,6 +2,7 @@
 
 mod cause;
 mod data;
+mod example;
 mod moves;
 mod pictures;
 mod range;
@@ -10,9 +11,9 @@ mod values;
 
 use self::moves::Moves;
 pub use self::range::smallest;
-#[cfg(feature = "cli")]
-pub use self::range::{clause, position_with, tests};
 use self::values::Values;
+#[cfg(feature = "cli")]
+pub use self::{example::clause, range::position_with, range::tests};
 use super::show::as_position;
 use crate::diagnostic::{Fault, Result, Span};
 use crate::eval::{Request, Survey};
@@ -195,11 +196,5 @@ fn size(heap: &Heap, values: &[Value]) -> u64 {
 
 /// Whether `work` came to its end within so many units. What it did until then stands.
 fn finishes(solver: &mut Solver, units: u64, work: impl FnOnce(&mut Solver) -> Result<()>) -> Result<bool> {
-    let outer = solver.limits.begin_budget(units);
-    let result = solver.guarded(work);
-    solver.limits.end_budget(outer);
-    match result {
-        Err(fault) if crate::limits::is_out_of_budget(&fault) => Ok(false),
-        result => result.map(|()| true),
-    }
+    Ok(solver.within(units, |solver| work(solver).map(Some))?.known().is_some())
 }

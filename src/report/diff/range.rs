@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::example::{clause, clauses};
 use super::{Cases, Row, finishes};
 use crate::diagnostic::{Fault, Result, Span};
 use crate::ir::{Kind, Name, Parameter, Signature};
@@ -24,28 +25,27 @@ pub fn smallest(
     let names = rulesets.map(|id| solver.brief(Value::Ruleset(id)));
     let games = rulesets.map(|id| solver.heap.ruleset(id).game.clone());
     let [first, second] = [0, 1].map(|side| varied(&games[side].position));
-    let hint = {
+    let hint = |solver: &mut Solver| {
         let call = |name: &String, parameters: &[&Parameter]| {
             let (name, mark) = name
                 .split_once(" as ")
                 .map_or((&**name, String::new()), |(name, kind)| (name, format!(" as {kind}")));
             format!("{name}({}){mark}", parameters.iter().map(|p| &*p.name).collect::<Vec<_>>().join(", "))
         };
-        let mut seen = FxHashSet::default();
-        let clauses = first.iter().chain(&second).filter(|p| seen.insert(&p.name)).map(|p| clause(p));
-        ask([call(&names[0], &first), call(&names[1], &second)], clauses.collect::<Vec<_>>().join(", "))
+        let clauses = clauses(solver, rulesets, &[&first[..], &second[..]].concat());
+        ask([call(&names[0], &first), call(&names[1], &second)], clauses)
     };
     if !first.iter().map(|p| &p.kind).eq(second.iter().map(|p| &p.kind)) {
         let [a, b] = [0, 1].map(|side| games[side].position.usage(&names[side]));
         return Err(Fault::new(format!(
             "{a} and {b} cannot be compared: their parameters differ in number or kind"
         ))
-        .hint(hint));
+        .hint(hint(solver)));
     }
     if let Some(parameter) = first.iter().find(|parameter| !is_countable(&parameter.kind)) {
         let message =
             format!("the positions of {} cannot be counted up: `{}` is no number", names[0], parameter.name);
-        return Err(Fault::new(message).hint(hint));
+        return Err(Fault::new(message).hint(hint(solver)));
     }
     let variables = [&first, &second].map(|side| side.iter().map(|p| p.name.clone()).collect::<Vec<_>>());
     let (mut rows, mut tried) = (vec![], FxHashSet::default());
@@ -68,14 +68,14 @@ pub fn smallest(
         Ok(())
     };
     finishes(solver, BUDGET, climb).map_err(|fault| {
-        fault.note(format!("no range was given, so the smallest positions were tried; {hint}"))
+        fault.note(format!("no range was given, so the smallest positions were tried; {}", hint(solver)))
     })?;
     if rows.is_empty() {
         return Err(Fault::new(format!(
             "no position of {} was found that is small enough to compare",
             names[0]
         ))
-        .hint(hint));
+        .hint(hint(solver)));
     }
     let heap = &solver.heap;
     rows.sort_by(|a, b| {
@@ -158,18 +158,4 @@ fn bindings(solver: &mut Solver, parameters: &[&Parameter], top: i64) -> Result<
         bindings = bindings.iter().flat_map(longer).collect();
     }
     Ok(Some(bindings))
-}
-
-/// An example for a hint.
-pub fn clause(Parameter { name, kind, .. }: &Parameter) -> String {
-    match kind {
-        Kind::Int => format!("{name} in -20..20"),
-        Kind::Bool => format!("{name} in [false, true]"),
-        Kind::Text => format!("{name} in [\"ab\", \"abb\"]"),
-        Kind::List => format!("{name} in tuples(1..4, 3)"),
-        Kind::Set => format!("{name} in [set(xs) for xs in subsets(0..5)]"),
-        Kind::Game => format!("{name} in positions(nim(5))"),
-        Kind::Choice(words) => format!("{name} in [\"{}\"]", words.join("\", \"")),
-        _ => format!("{name} in 0..20"),
-    }
 }

@@ -14,7 +14,7 @@ use crate::eval::Report;
 use crate::render::colour::Paint;
 use crate::render::sheet::{Cell, Sheet};
 use crate::render::table::long;
-use crate::render::words::{COLUMNS, clipped, flowed, paragraph};
+use crate::render::words::{COLUMNS, clipped, flowed, flowed_source, paragraph};
 use crate::solve::{BAD, Figure, GOOD, Measure, Solver, Tables, letter};
 use crate::theory::Play;
 use crate::value::Value;
@@ -155,7 +155,8 @@ impl Report<Tables> for Explanation {
             Figure::Known(outcome) => format!("The outcome is {}: {}.", letter(outcome), meaning(outcome)),
             _ => "The outcome is left out, as it takes long: ask for it with `outcome`.".to_owned(),
         };
-        let title = paint.bold(&paragraph(&format!("{}{mode}", short(solver, self.position, 2 * COLUMNS))));
+        let title =
+            paint.bold(&flowed_source("", &format!("{}{mode}", short(solver, self.position, 2 * COLUMNS))));
         let mut text = format!("{title}\n{outcome}");
         for (index, step) in self.steps.iter().enumerate() {
             let follows_words =
@@ -220,9 +221,14 @@ impl Listing {
             Figure::Absent => "none".into(),
             Figure::LeftOut => "?".into(),
         };
-        let room = COLUMNS
-            - remarks
-            - columns[1..].iter().map(|title| 2 + title.chars().count().max(5)).sum::<usize>();
+        let width = |(column, &measure): (usize, &Measure)| {
+            let figures = self.rows.iter().filter_map(|(_, figures, _)| figures[column].clone().known());
+            let widths = figures.map(|value| spelled(measure, value).len());
+            2 + widths.fold(notation::title(measure).chars().count().max("none".len()), usize::max)
+        };
+        let taken = self.measures.iter().enumerate().map(width).sum::<usize>();
+        let room =
+            COLUMNS.saturating_sub(taken + if remarks > 0 { 2 + remarks } else { 0 }).max(self.what.len());
         let row = |(position, figures, remark): &(Value, Vec<_>, &str)| {
             let figures = self.measures.iter().zip(figures).map(cell);
             [short(solver, *position, room).into()]

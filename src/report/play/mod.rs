@@ -13,7 +13,7 @@ use super::summary::change;
 use crate::diagnostic::{Fault, Result, printable};
 use crate::io::{Format, Output};
 use crate::render::colour::Paint;
-use crate::render::words::{COLUMNS, flowed, paragraph};
+use crate::render::words::{COLUMNS, flowed_move, flowed_source, paragraph};
 use crate::solve::{BAD, GOOD, Measure, Solver};
 use crate::theory::{Compound, Play};
 use crate::value::Value;
@@ -66,11 +66,9 @@ pub fn rule(kind: Compound) -> String {
 /// A move after some words, or if that is too long for a line, under them.
 pub fn introduced(words: &str, change: &str) -> String {
     let change = printable(change);
-    match change.split_once(" → ") {
-        Some((from, to)) if words.width() + 1 + change.width() > COLUMNS => {
-            format!("{words}\n{}\n{}", flowed("    ", from.split(' ')), flowed("  → ", to.split(' ')))
-        }
-        _ => format!("{words} {change}"),
+    match words.width() + 1 + change.width() > COLUMNS {
+        true => format!("{words}\n{}", flowed_move("    ", &change)),
+        false => format!("{words} {change}"),
     }
 }
 
@@ -84,7 +82,7 @@ impl Match<'_> {
             if self.solver.has_ended(position)? {
                 return self.end(self.play == Play::Misere);
             }
-            let shown = Paint(self.solver.io.colour).bold(&paragraph(&self.spelled(position)));
+            let shown = Paint(self.solver.io.colour).bold(&flowed_source("", &self.spelled(position)));
             self.show(format!("\n{shown}"))?;
             match self.choose(position)? {
                 Answer::Move(option) => {

@@ -1,7 +1,10 @@
 //! `period`: where a heap game's Grundy values, or an expression's values, start to repeat.
 
+mod heaps;
+
 use serde_json::json;
 
+use self::heaps::Heaps;
 use super::json::tree;
 use super::series::{Series, code};
 use crate::diagnostic::{Fault, Result};
@@ -10,11 +13,8 @@ use crate::render::colour::Paint;
 use crate::render::words::{COLUMNS, clipped, labelled, labelled_items};
 use crate::solve::{Proof, Solver, Tables};
 use crate::theory::period::{Period, Saltus};
-use crate::value::{RulesetId, Value};
+use crate::value::Value;
 
-/// Without a limit, the search goes at least to the first of these heaps, and to the last if its budget lasts.
-const FIRST_LIMIT: i64 = 128;
-const LAST_LIMIT: i64 = 1 << 20;
 /// Where a theorem applies, a proof is worth more work than a bare position gets.
 const PROOF_BUDGET: u64 = 300_000_000;
 /// How much the text lists.
@@ -79,13 +79,18 @@ pub fn of_ruleset(solver: &mut Solver, game: Value, limit: Option<Value>) -> Res
         Some(limit) => {
             let limit = solver.brief(limit);
             let fault = Fault::new(format!("the limit is the last heap to compute, and cannot be {limit}"));
-            return Err(fault.hint("write a heap's size, as in `limit = 10_000`"));
+            let hint = match first {
+                ..=10_000 => "write a heap's size, as in `limit = 10_000`".to_owned(),
+                _ => format!("write a heap's size, as in `limit = {}`", first + 10_000),
+            };
+            return Err(fault.hint(hint));
         }
     };
     let proof = match limit {
         Some(limit) => solver.prove_period(ruleset, limit as u64)?,
         None => {
-            solver.within(PROOF_BUDGET, |solver| solver.prove_period(ruleset, LAST_LIMIT as u64))?.known()
+            let limit = heaps.default_limit() as u64;
+            solver.within(PROOF_BUDGET, |solver| solver.prove_period(ruleset, limit))?.known()
         }
     };
     let (period, last) = match proof {
@@ -102,7 +107,7 @@ pub fn of_ruleset(solver: &mut Solver, game: Value, limit: Option<Value>) -> Res
             (Period::find(&heaps.values, Saltus::Allowed, &mut solver.limits)?, heaps.next() - 1)
         }
     };
-    let further = format!("`limit = {}` looks further", 10i64.pow((last + last / 2 + 1).ilog10() + 1));
+    let further = format!("`limit = {}` looks further", heaps.limit_past(last));
     let advice = match (period, heaps.has_theorem) {
         (None, _) => further,
         (_, true) => format!("a proof needs more heaps; {further}"),
@@ -119,81 +124,6 @@ pub fn of_ruleset(solver: &mut Solver, game: Value, limit: Option<Value>) -> Res
         theorem: proof.map(|proof| proof.theorem),
         advice,
     }))
-}
-
-/// The Grundy values of a game on one heap, from its least heap on.
-struct Heaps {
-    ruleset: RulesetId,
-    has_theorem: bool,
-    first: i64,
-    values: Vec<i64>,
-}
-
-impl Heaps {
-    fn new(solver: &mut Solver, game: Value) -> Result<Self> {
-        let ruleset = heap_game(solver, game)?;
-        for first in 0..FIRST_LIMIT {
-            if solver.position_at(ruleset, &[Value::Int(first)])?.is_some() {
-                return Ok(Self {
-                    ruleset,
-                    has_theorem: solver.has_period_theorem(ruleset)?,
-                    first,
-                    values: vec![],
-                });
-            }
-        }
-        Err(gap(solver, ruleset, 0))
-    }
-
-    fn next(&self) -> i64 {
-        self.first + self.values.len() as i64
-    }
-
-    fn extend(&mut self, solver: &mut Solver, last: i64) -> Result<()> {
-        solver.limits.reserve(last as u64, size_of::<i64>(), "the values of these heaps")?;
-        // The theorems hold only for rules without gaps.
-        let may_have_gaps = !self.has_theorem && !solver.heap.ruleset(self.ruleset).game.tests.is_empty();
-        for heap in self.next()..=last {
-            if may_have_gaps && solver.position_at(self.ruleset, &[Value::Int(heap)])?.is_none() {
-                return Err(gap(solver, self.ruleset, heap));
-            }
-            self.values.push(solver.heap_value(self.ruleset, heap)? as i64);
-        }
-        Ok(())
-    }
-
-    /// Ends at a power of two, so that a small change in the work seldom changes the report.
-    fn extend_within_budget(&mut self, solver: &mut Solver) -> Result<()> {
-        self.extend(solver, FIRST_LIMIT)?;
-        solver.within_budget(|solver| self.extend(solver, LAST_LIMIT).map(Some))?;
-        self.values.truncate(((1 << (self.next() - 1).ilog2()) + 1 - self.first) as usize);
-        Ok(())
-    }
-}
-
-fn gap(solver: &Solver, ruleset: RulesetId, heap: i64) -> Fault {
-    let name = solver.brief(Value::Ruleset(ruleset));
-    Fault::new(format!("`period` needs every heap, but {heap} is no position of {name}"))
-        .hint(format!("give the heaps, as in `period(grundy({name}(n)) for n in 1..500)`"))
-}
-
-fn heap_game(solver: &Solver, game: Value) -> Result<RulesetId> {
-    let hint = match game {
-        Value::Ruleset(id) if solver.heap.ruleset(id).game.position.takes_heaps() => return Ok(id),
-        Value::Ruleset(id) => {
-            let position = solver.heap.ruleset(id).game.position.usage(&solver.brief(game));
-            let fault = Fault::new(format!("`period` needs a game on one heap, and {position} is none"));
-            return Err(
-                fault.hint("let one number run, as in `period(grundy(wythoff(3, n)) for n in 0..500)`")
-            );
-        }
-        Value::Family(_) => "give its rules, as in `period(octal(\"0.77\"))`".to_owned(),
-        _ if let Some((id, _)) = solver.heap.parts(game) => {
-            format!("leave out the heap: `period({})`", solver.brief(Value::Ruleset(id)))
-        }
-        _ => "write `period(kayles)`, or give clauses: `period(xs[i] for i in 0..<len(xs))`".to_owned(),
-    };
-    Err(solver.mismatch("`period`", "a ruleset", game).hint(hint))
 }
 
 impl Report<Tables> for Periodicity {
