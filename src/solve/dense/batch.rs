@@ -5,7 +5,8 @@ use std::ops::Range;
 use multiversion::multiversion;
 
 use super::columns::Columns;
-use super::kernel::ray::{self, BLOCK_BITS, Block, Rays, Read, Set};
+use super::kernel::bits::{self, BLOCK_BITS, Block};
+use super::kernel::ray::{self, Rays, Read, Set};
 use super::kernel::sparse::Sparse;
 use super::kernel::split::Pairs;
 use super::kernel::window::Window;
@@ -285,7 +286,7 @@ impl<'a> Batch<'a> {
 #[inline(always)]
 fn next_missing(from: u32, seen: &Seen, rays: &[Rays], sets: &[(usize, Set)]) -> u32 {
     let Some(full) = sets.iter().map(|(_, set)| set.full).max() else { return seen.next_missing(from) };
-    ray::least_missing(
+    bits::least_missing(
         from.max(full * BLOCK_BITS),
         seen,
         #[inline(always)]
@@ -297,6 +298,7 @@ fn next_missing(from: u32, seen: &Seen, rays: &[Rays], sets: &[(usize, Set)]) ->
             union
         },
     )
+    .value
 }
 
 impl Line<'_> {

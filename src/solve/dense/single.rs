@@ -4,7 +4,8 @@
 use multiversion::multiversion;
 
 use super::batch::{Batch, Bench, Line, MOST_EFFORT};
-use super::kernel::ray::{self, BLOCK_BITS, Block, Rays, Read, Set};
+use super::kernel::bits::{self, BLOCK_BITS, Block};
+use super::kernel::ray::{Rays, Read, Set};
 use super::table::{Cell, VOID};
 use crate::solve::Measure;
 use crate::solve::shape::Method;
@@ -190,7 +191,7 @@ impl<'a> Sets<'a> {
             (&rays.blocks[start as usize..], full)
         });
         let full = self.across.iter().fold(full, |full, (_, sets)| full.max(sets[index].full));
-        let value = ray::least_missing(
+        let gap = bits::least_missing(
             full * BLOCK_BITS,
             seen,
             #[inline(always)]
@@ -203,9 +204,9 @@ impl<'a> Sets<'a> {
             },
         );
         if let Some((rays, before)) = &mut self.along {
-            rays.push(*before + index as u32 + 1, value);
+            rays.push(*before + index as u32 + 1, gap);
         }
-        *effort += (value / BLOCK_BITS - full) as usize * 4;
-        value
+        *effort += (gap.value / BLOCK_BITS - full) as usize * 4;
+        gap.value
     }
 }

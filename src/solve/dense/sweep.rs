@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::batch::{self, Batch, Bench, Kernels};
 use super::columns::Columns;
-use super::kernel::ray::BLOCK_BITS;
+use super::kernel::bits::BLOCK_BITS;
 use super::kernel::window::Window;
 use super::lanes::Lanes;
 use super::single;

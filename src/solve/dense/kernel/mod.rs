@@ -1,5 +1,6 @@
 //! The inner loops: from the cells of a position's options to its value.
 
+pub mod bits;
 pub mod ray;
 pub mod sparse;
 pub mod split;

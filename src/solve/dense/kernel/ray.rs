@@ -4,23 +4,15 @@
 //! A summary depends on nothing but its line's first cell and stride. So long scans try them too, which
 //! pays where their direction depends on the position, as in Euclid's game.
 
-use std::hint::select_unpredictable;
-
 use rustc_hash::FxHashMap;
 
-use super::{NO_OPTION, Ranking, Reading, Seen};
+use super::bits::{self, BLOCK_BITS, Block, Gap};
+use super::{NO_OPTION, Ranking, Reading};
 use crate::solve::dense::table::{Cell, SOLVED, VOID};
 
 /// A shorter run is quicker to read whole.
 pub const SHORTEST: usize = 8;
 pub const SHORTEST_SCAN: usize = 48;
-
-/// A part of a bit set that fills one line of the cache.
-#[derive(Clone, Copy, Default, PartialEq)]
-#[repr(align(64))]
-pub struct Block([u64; 8]);
-
-pub const BLOCK_BITS: u32 = 512;
 
 /// A set of Grundy values: where its blocks start, and how many of the first are full.
 #[derive(Clone, Copy, Default)]
@@ -158,9 +150,9 @@ impl Rays {
 
     /// Gives that line the Grundy value of the last of `count` cells.
     #[inline(always)]
-    pub fn push(&mut self, count: u32, value: u32) {
+    pub fn push(&mut self, count: u32, value: Gap) {
         let line = &mut self.lines[self.last];
-        insert(&mut self.blocks[self.last * self.depth..], &mut line.full, value);
+        value.close(&mut self.blocks[self.last * self.depth..], &mut line.full);
         (line.cells, line.best) = (count, 0);
     }
 
@@ -195,7 +187,7 @@ impl Rays {
                 (..SOLVED, _) => {}
                 (_, Some(ranking)) => line.best = line.best.min(ranking.key(cell.value()).into()),
                 (_, None) => {
-                    insert(&mut self.blocks[start..], &mut line.full, cell.value());
+                    bits::insert(&mut self.blocks[start..], &mut line.full, cell.value());
                     line.best = 0;
                 }
             }
@@ -256,54 +248,4 @@ impl Summary {
 /// The summaries may not outgrow the table.
 fn fits(lines: usize, depth: usize, places: usize) -> bool {
     lines * (size_of::<Summary>() + depth * size_of::<Block>()) <= 4 * places + (1 << 23)
-}
-
-impl Block {
-    const FULL: Self = Self([u64::MAX; 8]);
-
-    #[inline(never)]
-    fn below(bound: u32) -> Self {
-        Self(std::array::from_fn(|word| !u64::MAX.unbounded_shl(bound.saturating_sub(64 * word as u32))))
-    }
-
-    /// Which word has it is hard to foresee, so that is picked without a branch.
-    #[inline(always)]
-    fn first_gap(&self) -> u32 {
-        let pick = |later, word: usize| select_unpredictable(self.0[word] != u64::MAX, word, later);
-        let word = (0..8).rev().fold(0, pick);
-        64 * word as u32 + self.0[word].trailing_ones()
-    }
-
-    #[inline(always)]
-    pub fn union(self, other: Self) -> Self {
-        Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
-    }
-}
-
-/// Adds a value to a set of which the first `full` blocks are full.
-#[inline(always)]
-fn insert(set: &mut [Block], full: &mut u32, value: u32) {
-    let word = &mut set[(value / BLOCK_BITS) as usize].0[value as usize / 64 % 8];
-    *word |= 1 << (value % 64);
-    let is_full = *word == u64::MAX;
-    while is_full && set[*full as usize] == Block::FULL {
-        *full += 1;
-    }
-}
-
-/// The least value from `from` on that has not been seen, and is not in the set with these blocks.
-#[inline(always)]
-pub fn least_missing(from: u32, seen: &Seen, block: impl Fn(usize) -> Block) -> u32 {
-    let mut index = (from / BLOCK_BITS) as usize;
-    loop {
-        let (start, mut found) = (index as u32 * BLOCK_BITS, block(index));
-        while found != Block::FULL {
-            let gap = start + found.first_gap();
-            if gap >= from && !seen.has(gap) {
-                return gap;
-            }
-            found = found.union(Block::below(seen.next_missing(gap.max(from)) - start));
-        }
-        index += 1;
-    }
 }
