@@ -169,7 +169,7 @@ impl<H: Host> Clauses<H> {
     pub fn each_run(
         &self,
         m: &mut Machine<H>,
-        visit: &mut dyn FnMut(&mut Machine<H>, i64, u64) -> Result<u64>,
+        visit: &mut impl FnMut(&mut Machine<H>, i64, u64) -> Result<u64>,
     ) -> Result<()> {
         let Some((last @ Step::For(pattern, Source::Range(range)), outer)) = self.steps.split_last() else {
             return Ok(());

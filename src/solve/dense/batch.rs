@@ -5,7 +5,7 @@ use std::ops::Range;
 use multiversion::multiversion;
 
 use super::columns::Columns;
-use super::kernel::bits::{self, BLOCK_BITS, Block};
+use super::kernel::bits::{self, BLOCK_BITS};
 use super::kernel::ray::{self, Rays, Read, Set};
 use super::kernel::sparse::Sparse;
 use super::kernel::split::Pairs;
@@ -286,19 +286,9 @@ impl<'a> Batch<'a> {
 #[inline(always)]
 fn next_missing(from: u32, seen: &Seen, rays: &[Rays], sets: &[(usize, Set)]) -> u32 {
     let Some(full) = sets.iter().map(|(_, set)| set.full).max() else { return seen.next_missing(from) };
-    bits::least_missing(
-        from.max(full * BLOCK_BITS),
-        seen,
-        #[inline(always)]
-        |block| {
-            let mut union = Block::default();
-            for &(line, set) in sets {
-                union = union.union(rays[line].blocks[set.start as usize + block]);
-            }
-            union
-        },
-    )
-    .value
+    bits::least_missing(from.max(full * BLOCK_BITS), seen, |block, word| {
+        sets.iter().fold(0, |union, &(line, set)| union | rays[line].blocks(set)[block].0[word])
+    })
 }
 
 impl Line<'_> {

@@ -83,6 +83,8 @@ pub fn agree(rules: &str, questions: &[impl AsRef<str>]) -> (usize, String) {
             ),
             // An outcome may be settled before the move that is wrong is tried.
             _ if question.contains("good(") => {}
+            // A law values every piece, even beside one that has ended the compound.
+            (Err(diagnostic), _) if rules.contains(" ^ ") && diagnostic.cause() == Cause::Error => {}
             (Err(diagnostic), _) => panic!("{rules}\n{question}\nonly the fast engine fails:\n{diagnostic}"),
             (_, Err(diagnostic)) => panic!("{rules}\n{question}\nonly the plain engine fails:\n{diagnostic}"),
         }

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::bits::{self, BLOCK_BITS, Block, Gap};
+use super::bits::{self, BLOCK_BITS, Block};
 use super::{NO_OPTION, Ranking, Reading};
 use crate::solve::dense::table::{Cell, SOLVED, VOID};
 
@@ -17,7 +17,7 @@ pub const SHORTEST_SCAN: usize = 48;
 /// A set of Grundy values: where its blocks start, and how many of the first are full.
 #[derive(Clone, Copy, Default)]
 pub struct Set {
-    pub start: u32,
+    start: u32,
     pub full: u32,
 }
 
@@ -26,12 +26,11 @@ pub struct Rays {
     numbers: FxHashMap<Course, u32>,
     /// The first has no cells, so that the default [`Set`] is empty.
     lines: Vec<Summary>,
-    pub blocks: Vec<Block>,
+    blocks: Vec<Block>,
     /// How many blocks each set has. Its last stays empty, which ends every search for a gap.
     depth: usize,
     /// The line that was read last.
     last: usize,
-    turn: u32,
     /// How many cells of scans the summaries have spared, less twice those that they have read.
     gain: i64,
 }
@@ -49,8 +48,6 @@ struct Summary {
     /// The line that was read after it, which is nearly always the same again.
     next: u32,
     full: u32,
-    /// The last [`Rays::read_across`] that came to it.
-    turn: u32,
     /// The least key of an option; without a ranking, 0 if there is one.
     best: u64,
 }
@@ -65,12 +62,12 @@ pub enum Read {
 impl Default for Rays {
     fn default() -> Self {
         let lines = vec![Summary::new(Course::default())];
-        Self { numbers: FxHashMap::default(), lines, blocks: vec![], depth: 0, last: 0, turn: 0, gain: 0 }
+        Self { numbers: FxHashMap::default(), lines, blocks: vec![], depth: 0, last: 0, gain: 0 }
     }
 }
 
 impl Rays {
-    /// Takes in `count` cells from `first` on. `ceiling` is above every value.
+    /// Takes in a run: its first place, stride and count. `ceiling` is above every value.
     #[inline(always)]
     pub fn read<C: Cell>(
         &mut self,
@@ -79,12 +76,50 @@ impl Rays {
         ceiling: u32,
         ranking: Option<Ranking>,
     ) -> Read {
-        let is_open = ranking.is_some() || self.reach(ceiling, cells.len());
-        let Some(number) = self.locate(self.last, first, stride, cells.len()).filter(|_| is_open) else {
-            return Read::Declined;
-        };
-        self.last = number;
-        self.advance(number, cells, count, ranking)
+        let course = Course { first: first as u32, stride: stride as u32 };
+        let has_room = ranking.is_some() || self.reach(ceiling, cells.len());
+        match self.find(self.last, course, cells.len()) {
+            Some(number) if has_room => self.last = number,
+            _ => return Read::Declined,
+        }
+        let (line, start) = (&mut self.lines[self.last], self.last * self.depth);
+        match line.catch_up(&mut self.blocks[start..], cells, count, ranking) {
+            Some(true) => Read::Done(Set { start: start as u32, full: line.full }),
+            Some(false) => Read::Declined,
+            None => Read::NotReady,
+        }
+    }
+
+    /// Finds the lines of a whole batch, whose positions are at the places from `own` on. That takes
+    /// longer between two positions, where each step of it is waited for. `None` leaves the batch to [`Self::read`].
+    pub fn line_up(
+        &mut self,
+        runs: [&[i32]; 3],
+        own: usize,
+        ceiling: u32,
+        places: usize,
+    ) -> Option<Lineup<'_>> {
+        self.reach(ceiling, places).then_some(())?;
+        let ([firsts, strides, counts], mut last, mut step) = (runs, self.last, 0);
+        let mut turns = vec![Turn::default(); counts.len()];
+        let runs = firsts.iter().zip(strides).zip(counts).zip(own as u32..);
+        for (turn, (((&first, &stride), &count), own)) in turns.iter_mut().zip(runs) {
+            let (course, count) =
+                (Course { first: first as u32, stride: stride as u32 }, count.try_into().ok()?);
+            if count > 0 {
+                // Lines are mostly numbered in the order in which they are read, and a guess needs no waiting.
+                let number = match last.wrapping_add(step) {
+                    guess if self.lines.get(guess).is_some_and(|line| line.course == course) => guess,
+                    _ => self.find(last, course, places)?,
+                };
+                (last, step) = (number, number.wrapping_sub(last));
+                (self.lines[last].cells <= count).then_some(())?;
+                let is_next = course.first.wrapping_add(course.stride.wrapping_mul(count)) == own;
+                *turn = Turn { line: last as u32, count, is_next };
+            }
+        }
+        self.last = last;
+        Some(Lineup { lines: &mut self.lines, blocks: &mut self.blocks, depth: self.depth, turns })
     }
 
     pub fn helps_scans(&self) -> bool {
@@ -112,28 +147,6 @@ impl Rays {
         read
     }
 
-    /// Takes in the runs of a whole batch, and gives their sets. `None` unless each is ready and has a line to itself.
-    #[inline(always)]
-    pub fn read_across<C: Cell>(&mut self, cells: &[C], runs: [&[i32]; 3], ceiling: u32) -> Option<Vec<Set>> {
-        self.reach(ceiling, cells.len()).then_some(())?;
-        self.turn = self.turn.wrapping_add(1);
-        let ([places, strides, counts], mut number) = (runs, self.last);
-        let mut sets = vec![Set::default(); counts.len()];
-        for (((set, &first), &stride), &count) in sets.iter_mut().zip(places).zip(strides).zip(counts) {
-            if count != 0 {
-                let count = usize::try_from(count).ok()?;
-                number = self.locate(number, first as usize, stride as usize, cells.len())?;
-                (std::mem::replace(&mut self.lines[number].turn, self.turn) != self.turn).then_some(())?;
-                let Read::Done(read) = self.advance(number, cells, count, None) else {
-                    return None;
-                };
-                *set = read;
-            }
-        }
-        self.last = number;
-        Some(sets)
-    }
-
     /// Adds the best option on the line that was read last.
     #[inline(always)]
     pub fn rank(&self, reading: &mut Reading) {
@@ -142,18 +155,9 @@ impl Rays {
         reading.has_move |= best != NO_OPTION;
     }
 
-    /// The set of the line that was read last.
     #[inline(always)]
-    pub fn last_set(&self) -> Set {
-        Set { start: (self.last * self.depth) as u32, full: self.lines[self.last].full }
-    }
-
-    /// Gives that line the Grundy value of the last of `count` cells.
-    #[inline(always)]
-    pub fn push(&mut self, count: u32, value: Gap) {
-        let line = &mut self.lines[self.last];
-        value.close(&mut self.blocks[self.last * self.depth..], &mut line.full);
-        (line.cells, line.best) = (count, 0);
+    pub fn blocks(&self, set: Set) -> &[Block] {
+        &self.blocks[set.start as usize..]
     }
 
     /// Follows the table to a new layout.
@@ -165,42 +169,10 @@ impl Rays {
         self.numbers = self.lines.iter().map(|line| line.course).zip(0..).collect();
     }
 
+    /// The number of a line that is read after line `last`. `None` if there is no room for it.
     #[inline(always)]
-    fn advance<C: Cell>(
-        &mut self,
-        number: usize,
-        cells: &[C],
-        count: usize,
-        ranking: Option<Ranking>,
-    ) -> Read {
-        let (line, start) = (&mut self.lines[number], number * self.depth);
-        if line.cells as usize > count {
-            return Read::Declined;
-        }
-        for index in line.cells as usize..count {
-            let cell = cells[line.course.first as usize + index * line.course.stride as usize];
-            match (cell.into(), ranking) {
-                (..VOID, _) => {
-                    line.cells = index as u32;
-                    return Read::NotReady;
-                }
-                (..SOLVED, _) => {}
-                (_, Some(ranking)) => line.best = line.best.min(ranking.key(cell.value()).into()),
-                (_, None) => {
-                    bits::insert(&mut self.blocks[start..], &mut line.full, cell.value());
-                    line.best = 0;
-                }
-            }
-        }
-        line.cells = count as u32;
-        Read::Done(Set { start: start as u32, full: line.full })
-    }
-
-    /// The number of the line that starts at `first`, and is read after line `last`.
-    #[inline(always)]
-    fn locate(&mut self, last: usize, first: usize, stride: usize, places: usize) -> Option<usize> {
-        let (course, next) =
-            (Course { first: first as u32, stride: stride as u32 }, self.lines[last].next as usize);
+    fn find(&mut self, last: usize, course: Course, places: usize) -> Option<usize> {
+        let next = self.lines[last].next as usize;
         if self.lines[next].course == course { Some(next) } else { self.find_or_open(last, course, places) }
     }
 
@@ -241,7 +213,77 @@ impl Rays {
 
 impl Summary {
     fn new(course: Course) -> Self {
-        Self { course, cells: 0, next: 0, full: 0, turn: 0, best: NO_OPTION }
+        Self { course, cells: 0, next: 0, full: 0, best: NO_OPTION }
+    }
+
+    /// Takes in its cells up to `count`. False if it is past that, and `None` if one is not ready.
+    fn catch_up<C: Cell>(
+        &mut self,
+        set: &mut [Block],
+        cells: &[C],
+        count: usize,
+        ranking: Option<Ranking>,
+    ) -> Option<bool> {
+        while (self.cells as usize) < count {
+            let cell = cells[self.course.first as usize + self.cells as usize * self.course.stride as usize];
+            match (cell.into(), ranking) {
+                (..VOID, _) => return None,
+                (..SOLVED, _) => {}
+                (_, Some(ranking)) => self.best = self.best.min(ranking.key(cell.value()).into()),
+                (_, None) => self.insert(set, cell.value()),
+            }
+            self.cells += 1;
+        }
+        Some(self.cells as usize == count)
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, set: &mut [Block], value: u32) {
+        bits::insert(set, &mut self.full, value);
+        self.best = 0;
+    }
+}
+
+/// The lines of the positions of a batch, for Grundy values.
+pub struct Lineup<'a> {
+    lines: &'a mut [Summary],
+    blocks: &'a mut [Block],
+    depth: usize,
+    turns: Vec<Turn>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Turn {
+    line: u32,
+    count: u32,
+    /// Whether the position is itself the next cell of the line.
+    is_next: bool,
+}
+
+impl Lineup<'_> {
+    /// The values of a position's options. `None` if it needs a closer look.
+    #[inline(always)]
+    pub fn set<C: Cell>(&mut self, index: usize, cells: &[C]) -> Option<Set> {
+        let Turn { line, count, .. } = self.turns[index];
+        let (start, line) = (line as usize * self.depth, &mut self.lines[line as usize]);
+        let is_exact =
+            line.cells == count || line.catch_up(&mut self.blocks[start..], cells, count as usize, None)?;
+        is_exact.then_some(Set { start: start as u32, full: line.full })
+    }
+
+    #[inline(always)]
+    pub fn block(&self, set: Set, index: usize) -> &Block {
+        &self.blocks[set.start as usize + index]
+    }
+
+    /// Tells the line the position's value, while it is in the cache.
+    #[inline(always)]
+    pub fn close(&mut self, index: usize, set: Set, value: u32) {
+        if let Turn { line, is_next: true, .. } = self.turns[index] {
+            let line = &mut self.lines[line as usize];
+            line.insert(&mut self.blocks[set.start as usize..], value);
+            line.cells += 1;
+        }
     }
 }
 
