@@ -169,9 +169,7 @@ impl Sweep {
         // They may never be wanted, so they add at most a small part to the table.
         let length = filled[first - 1] as usize;
         let height = (self.done as usize / length / 16).min(BAND).min(filled.len() - first);
-        // Splits across the rows read a whole column for each cell.
-        let width = if self.table.layout.views.len() > 1 { STRIP } else { 2 * STRIP };
-        for end in (1..=length.div_ceil(width)).map(|strip| length.min(strip * width)) {
+        for end in (1..=length.div_ceil(STRIP)).map(|strip| length.min(strip * STRIP)) {
             for row in first..first + height {
                 let mut last = self.table.layout.row_start(row);
                 last[self.table.layout.row_axis()] += end as i64 - 1;
