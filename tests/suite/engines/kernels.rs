@@ -244,6 +244,16 @@ fn values_cross_each_width_of_the_table() {
 }
 
 #[test]
+fn a_ray_may_end_at_the_edge_of_the_table() {
+    let rules =
+        "game g(c)(a, b) { move self(a - 1, k) for k in 0..b + c; move self(a, k) for k in 0..<b if a == 0 }";
+    let orders = ["b in 0..20, a in 0..5", "a in 0..5, b in 0..20", "a in 0..1, b in 0..60"];
+    for order in orders {
+        assert_eq!(agree(rules, &[format!("[[grundy(g(c)(a, b)) for {order}] for c in 28..50]")]).0, 1);
+    }
+}
+
+#[test]
 fn a_step_that_raises_a_parameter_keeps_the_table() {
     let rules = "game g(a, b) { move self(a, k) for k in 0..<b; move self(a - 1, b + 1) }";
     let (answered, plan) = agree(rules, &["sum(grundy(g(a, b)) for a in 0..90, b in 0..90)"]);

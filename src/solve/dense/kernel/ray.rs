@@ -162,9 +162,16 @@ impl Rays {
 
     /// Follows the table to a new layout.
     pub fn move_to(&mut self, new_place: impl Fn(usize) -> usize) {
-        for Summary { course: Course { first, stride }, .. } in &mut self.lines[1..] {
-            let [start, second] = [0, *stride].map(|step| new_place(*first as usize + step as usize) as u32);
-            (*first, *stride) = (start, second.wrapping_sub(start));
+        for (number, line) in self.lines.iter_mut().enumerate().skip(1) {
+            let (Course { first, stride }, last) = (line.course, line.cells.saturating_sub(1));
+            let [first, second, end] =
+                [0, 1, last].map(|index| new_place(first as usize + index as usize * stride as usize) as u32);
+            line.course = Course { first, stride: second.wrapping_sub(first) };
+            // Its last cell may have followed the others only by wrapping round the edge of the old box.
+            if end != first.wrapping_add(line.course.stride.wrapping_mul(last)) {
+                *line = Summary::new(line.course);
+                self.blocks[number * self.depth..][..self.depth].fill(Block::default());
+            }
         }
         self.numbers = self.lines.iter().map(|line| line.course).zip(0..).collect();
     }
