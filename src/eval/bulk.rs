@@ -79,11 +79,7 @@ impl<H: Host> Bulk<H> {
 
     fn recall(&self, m: &mut Machine<H>, step: i64, count: usize, answers: &mut Vec<Value>) -> Result<()> {
         let Value::Ruleset(ruleset) = self.ruleset.get(m)? else { return Ok(()) };
-        let given = self
-            .arguments
-            .iter()
-            .map(|argument| Ok(argument.get(m)?.int()))
-            .collect::<Result<Option<Vec<_>>>>()?;
+        let given = m.integers(&self.arguments)?;
         if let Some((mut first, rest)) =
             given.zip(m.heap.ruleset(ruleset).game.position.literal_defaults(self.arguments.len()))
         {

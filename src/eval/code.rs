@@ -243,6 +243,11 @@ impl<H: Host> Machine<H> {
         Ok(start)
     }
 
+    /// The values, if all are finite numbers.
+    pub(super) fn integers(&mut self, codes: &[Code<H>]) -> Result<Option<Vec<i64>>> {
+        codes.iter().map(|code| Ok(code.get(self)?.int())).collect()
+    }
+
     /// The source at a span, for a hint.
     pub fn quote(&self, span: Span) -> String {
         crate::syntax::excerpt(self.sources.snippet(span))

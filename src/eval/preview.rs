@@ -188,11 +188,7 @@ impl<H: Host> Probe<H> {
         let note = &mut |m: &mut Machine<H>| {
             self.ends.each_end(m, &mut |m, weight| {
                 let Value::Ruleset(ruleset) = self.ruleset.get(m)? else { return Ok(()) };
-                let given = self
-                    .arguments
-                    .iter()
-                    .map(|argument| Ok(argument.get(m)?.int()))
-                    .collect::<Result<Option<Vec<_>>>>()?;
+                let given = m.integers(&self.arguments)?;
                 let signature = &m.heap.ruleset(ruleset).game.position;
                 let rest = signature.literal_defaults(self.arguments.len());
                 let arguments = if self.question.builtin == Builtin::Period {
