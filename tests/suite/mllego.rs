@@ -95,7 +95,7 @@ fn the_pictures_in_the_manual_are_current() {
     for name in ["bricks", "distribute"] {
         let example = format!("{ROOT}/examples/mllego/{name}.txt");
         assert_eq!(run(&["draw", "--file", &example, "-o", picture.to_str().unwrap()], b"").0, 0);
-        let shown = fs::read_to_string(format!("{ROOT}/docs/images/mllego-{name}.svg")).unwrap();
+        let shown = fs::read_to_string(format!("{ROOT}/docs/pictures/mllego-{name}.svg")).unwrap();
         assert!(fs::read_to_string(&picture).unwrap().lines().eq(shown.lines()), "{name}");
     }
     let before = fs::read(&picture).unwrap();
