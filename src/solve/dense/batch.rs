@@ -5,12 +5,11 @@ use std::ops::Range;
 use multiversion::multiversion;
 
 use super::columns::Columns;
-use super::kernel::bits::{self, BLOCK_BITS};
 use super::kernel::ray::{self, Rays, Read, Set};
 use super::kernel::sparse::Sparse;
 use super::kernel::split::Pairs;
 use super::kernel::window::Window;
-use super::kernel::{NO_OPTION, Ranking, Reading, Seen};
+use super::kernel::{NO_OPTION, Ranking, Reading, Seen, bits};
 use super::lanes::Lanes;
 use super::table::{Cell, FIRST_PLACE, SOLVED, VOID};
 use crate::solve::Measure;
@@ -50,7 +49,7 @@ pub struct Bench {
 
 pub struct Batch<'a> {
     pub measure: Measure,
-    /// A power of two above every Grundy value in the table.
+    /// A power of two above every value in the table.
     pub ceiling: u32,
     /// In a table of one row that has only values: the place of its first cell, and of the batch's.
     pub heaps: Option<(usize, usize)>,
@@ -139,7 +138,7 @@ impl<'a> Batch<'a> {
                     _ if count == 0 => {}
                     Method::Window => {
                         let window = kernels.windows.get_mut(number)?.as_mut()?;
-                        window.read(&cells[FIRST_PLACE..first], count, &mut reading, effort)?;
+                        window.read(&cells[FIRST_PLACE..first], count, self.ceiling, &mut reading, effort)?;
                     }
                     _ if let Some(rays) =
                         kernels.rays.get_mut(number).filter(|rays| line.is_summarised(count, rays)) =>
@@ -177,8 +176,7 @@ impl<'a> Batch<'a> {
         };
         if !bench.sets.is_empty() && ranking.is_none() {
             bench.effort +=
-                (value / BLOCK_BITS - bench.sets.iter().map(|(_, set)| set.full).fold(0, u32::max)) as usize
-                    * 4;
+                (value / 64 - bench.sets.iter().map(|(_, set)| set.full).fold(0, u32::max)) as usize;
         }
         (value < u32::LIMIT).then_some(!value)
     }
@@ -286,8 +284,8 @@ impl<'a> Batch<'a> {
 #[inline(always)]
 fn next_missing(from: u32, seen: &Seen, rays: &[Rays], sets: &[(usize, Set)]) -> u32 {
     let Some(full) = sets.iter().map(|(_, set)| set.full).max() else { return seen.next_missing(from) };
-    bits::least_missing(from.max(full * BLOCK_BITS), seen, |block, word| {
-        sets.iter().fold(0, |union, &(line, set)| union | rays[line].blocks(set)[block].0[word])
+    bits::least_missing(from.max(full * 64), seen, |word| {
+        sets.iter().fold(0, |union, &(line, set)| union | rays[line].words(set)[word])
     })
 }
 

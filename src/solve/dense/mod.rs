@@ -102,6 +102,13 @@ impl Shape {
         *self.theorem.get_or_init(|| Theorem::of(&self.rules, &self.plan))
     }
 
+    /// About how many positions the rays lead to from this one, one after another.
+    fn reach(&self, point: &Point) -> u64 {
+        let rays = self.plan.iter().filter(|planned| planned.method == Method::Ray);
+        let lengths = rays.filter_map(|ray| ray.line.first_loop(&point[..self.rules.axes.len()]));
+        lengths.fold(1, |all: u64, length| all.saturating_mul(length.max(1)))
+    }
+
     /// The measure whose table gives this one. Every compound in the rules must have a law for it.
     pub fn serving(&self, measure: Measure) -> Option<Measure> {
         let kinds = self.rules.lines.iter().filter(|line| line.pieces.len() > 1).filter_map(|line| line.kind);
@@ -303,9 +310,16 @@ impl Solver {
         // The search would earn as much by listing the options, unless an early win spares it that.
         let options = match self.tabled(ruleset)? {
             Some((tabled, _, limits)) if !limits.has_budget() && size > tabled.allowance / PER_QUESTION => {
-                let most = if let Measure::Outcome(_) = measure { 1 << 16 } else { 1 << 27 };
-                let worth = tabled.shape.rules.bindings(&point).min(most) * PER_QUESTION;
-                worth.saturating_sub(tabled.allowance)
+                let worth = match measure {
+                    Measure::Outcome(_) => tabled.shape.rules.bindings(&point).min(1 << 16),
+                    _ => tabled
+                        .shape
+                        .reach(&point)
+                        .min(size)
+                        .max(tabled.shape.rules.bindings(&point))
+                        .min(1 << 27),
+                };
+                (worth * PER_QUESTION).saturating_sub(tabled.allowance)
             }
             _ => 0,
         };

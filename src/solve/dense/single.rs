@@ -2,8 +2,8 @@
 //! leaves a single position.
 
 use super::batch::{Batch, Bench, Line, MOST_EFFORT};
-use super::kernel::bits::{self, BLOCK_BITS};
-use super::kernel::ray::{Lineup, Rays, Set};
+use super::kernel::bits;
+use super::kernel::ray::{self, Lineup, Rays};
 use super::table::{Cell, VOID};
 use crate::solve::Measure;
 use crate::solve::shape::Method;
@@ -16,6 +16,8 @@ struct Single<'a> {
     lists: Vec<(Vec<u32>, &'a [i32])>,
     /// For each position a first place, a stride and a count.
     scans: Vec<[&'a [i32]; 3]>,
+    /// For each position, how many of the first words are full in the set of some ray.
+    full: Vec<u32>,
 }
 
 /// Like [`super::batch::fill`], for the cells from `first` on. `None` for any other batch.
@@ -34,8 +36,8 @@ pub fn fill<C: Cell>(
         return None;
     }
     let &Batch { ceiling, is_position, .. } = batch;
-    let (mut single, mut summarised) =
-        (Single { ceiling, is_position, lists: vec![], scans: vec![] }, vec![]);
+    let (full, mut summarised) = (vec![0; is_position.len()], vec![]);
+    let mut single = Single { ceiling, is_position, lists: vec![], scans: vec![], full };
     for (line, rays) in batch.lines.iter().zip(rays) {
         if !line.method.is_run() {
             let start = |index| line.starts.iter().fold(index, |lane, starts| starts[lane as usize]);
@@ -46,7 +48,7 @@ pub fn fill<C: Cell>(
         match line.is_summarised(line.counts.iter().copied().fold(0, i32::max) as usize, rays) {
             false => single.scans.push(runs),
             true if line.method == Method::Ray => {
-                summarised.push(rays.line_up(runs, first, ceiling, cells.len())?)
+                summarised.push(rays.line_up(cells, runs, first as u32, ceiling, &mut single.full)?)
             }
             true => return None,
         }
@@ -78,30 +80,48 @@ impl Single<'_> {
         first: usize,
         bench: &mut Bench,
     ) -> (usize, bool) {
-        for (index, &is_position) in self.is_position.iter().enumerate() {
-            match is_position {
-                0 => cells[first + index] = C::cut(VOID),
-                1 if let Some(value) = self.solve(&mut rays, cells, index, bench) => {
-                    cells[first + index] = C::cut(!value);
-                    if value >= self.ceiling || bench.effort > MOST_EFFORT {
-                        return (index + 1, false);
-                    }
+        let (mut done, mut is_stuck) = (0, false);
+        let has_others = RAYS == 0 || !self.lists.is_empty() || !self.scans.is_empty();
+        for (&is_position, &full) in self.is_position.iter().zip(&self.full) {
+            if is_position == 0 {
+                cells[first + done] = C::cut(VOID);
+                done += 1;
+                continue;
+            }
+            is_stuck = is_position != 1 || has_others && self.read_others(cells, done, bench).is_none();
+            if is_stuck {
+                break;
+            }
+            let sets = rays.each_mut().map(|ray| ray.set(done, ray::depth(self.ceiling)));
+            let word = |word: usize| sets.iter().fold(0, |union, (set, _)| union | set[word]);
+            let value = match RAYS {
+                0 => bench.seen.next_missing(0),
+                _ if has_others => bits::least_missing(full * 64, &bench.seen, word),
+                _ => bits::first_gap(full as usize, word),
+            };
+            is_stuck = value >= C::LIMIT;
+            if is_stuck {
+                break;
+            }
+            for (set, is_own) in sets {
+                if is_own {
+                    bits::insert(set, value);
                 }
-                _ => return (index, true),
+            }
+            cells[first + done] = C::cut(!value);
+            done += 1;
+            bench.effort += (value / 64 - full) as usize;
+            if value >= self.ceiling || bench.effort > MOST_EFFORT {
+                break;
             }
         }
-        (self.is_position.len(), false)
+        rays.iter_mut().for_each(|ray| ray.done = done);
+        (done, is_stuck)
     }
 
-    /// `None` if the position needs a closer look.
+    /// Notes the options that are on no ray. `None` if the position needs a closer look.
     #[inline(always)]
-    fn solve<C: Cell, const RAYS: usize>(
-        &self,
-        rays: &mut [Lineup; RAYS],
-        cells: &[C],
-        index: usize,
-        bench: &mut Bench,
-    ) -> Option<u32> {
+    fn read_others<C: Cell>(&self, cells: &[C], index: usize, bench: &mut Bench) -> Option<()> {
         bench.seen.clear(self.ceiling);
         for (starts, places) in &self.lists {
             let places = &places[starts[index] as usize..starts[index + 1] as usize];
@@ -115,28 +135,6 @@ impl Single<'_> {
                 .extend((0..count).map(|step| cells[first.wrapping_add(step.wrapping_mul(stride))].value()));
             bench.effort += count;
         }
-        let mut sets = [Set::default(); RAYS];
-        for ray in 0..RAYS {
-            sets[ray] = rays[ray].set(index, cells)?;
-        }
-        if bench.seen.has_gap() {
-            return None;
-        }
-        let full = sets.iter().fold(0, |full, set| set.full.max(full));
-        let union = |block, word: usize| {
-            (0..RAYS).fold(0, |union, ray| union | rays[ray].block(sets[ray], block).0[word])
-        };
-        let value = match RAYS {
-            0 => bench.seen.next_missing(0),
-            _ => bits::least_missing(full * BLOCK_BITS, &bench.seen, union),
-        };
-        if value >= C::LIMIT {
-            return None;
-        }
-        bench.effort += (value / BLOCK_BITS - full) as usize * 4;
-        for ray in 0..RAYS {
-            rays[ray].close(index, sets[ray], value);
-        }
-        Some(value)
+        (!bench.seen.has_gap()).then_some(())
     }
 }

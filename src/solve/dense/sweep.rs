@@ -11,7 +11,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::batch::{self, Batch, Bench, Kernels};
 use super::columns::Columns;
-use super::kernel::bits::BLOCK_BITS;
 use super::kernel::window::Window;
 use super::lanes::Lanes;
 use super::single;
@@ -30,7 +29,8 @@ const MOST_POSITIONS: usize = 256;
 pub const MOST_LANES: usize = 1 << 22;
 /// A band has at most so many rows, and is filled in strips of this width.
 const BAND: usize = 32;
-const STRIP: usize = 128;
+const STRIP: usize = 256;
+const FIRST_CEILING: u32 = 512;
 
 pub struct Sweep {
     pub shape: Arc<Shape>,
@@ -88,7 +88,7 @@ impl Sweep {
             measure,
             columns: None,
             kernels,
-            ceiling: BLOCK_BITS,
+            ceiling: FIRST_CEILING,
             pace: 1,
             band_end: 0,
             last_row: 0,
@@ -163,7 +163,7 @@ impl Sweep {
     fn fill_band(&mut self, goal: &Point, worker: &mut Worker, limits: &mut Limits) -> Result<()> {
         let (first, filled) = (self.table.layout.row(goal), &self.table.filled);
         // Only a row that was asked for shows how long the next will be.
-        if first <= self.band_end || filled[first] > 0 || (filled[first - 1] as usize) < 2 * STRIP {
+        if first <= self.band_end || filled[first] > 0 || (filled[first - 1] as usize) < STRIP {
             return Ok(());
         }
         // They may never be wanted, so they add at most a small part to the table.

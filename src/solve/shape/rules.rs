@@ -57,7 +57,7 @@ impl Line {
     }
 
     /// How many bindings its first loop has at a position, if it gets there.
-    fn first_loop(&self, position: &[i64]) -> Option<u64> {
+    pub fn first_loop(&self, position: &[i64]) -> Option<u64> {
         for step in &self.steps {
             match step {
                 Step::For(from, to) => {

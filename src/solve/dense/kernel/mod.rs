@@ -38,11 +38,6 @@ impl Seen {
         }
     }
 
-    #[inline(always)]
-    pub fn has(&self, value: u32) -> bool {
-        self.stamps[value as usize] == self.stamp
-    }
-
     /// The least value from `from` on that is not there.
     #[inline(always)]
     pub fn next_missing(&self, from: u32) -> u32 {

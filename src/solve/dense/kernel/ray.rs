@@ -6,16 +6,15 @@
 
 use rustc_hash::FxHashMap;
 
-use super::bits::{self, BLOCK_BITS, Block};
-use super::{NO_OPTION, Ranking, Reading};
+use super::{NO_OPTION, Ranking, Reading, bits};
 use crate::solve::dense::table::{Cell, SOLVED, VOID};
 
 /// A shorter run is quicker to read whole.
 pub const SHORTEST: usize = 8;
 pub const SHORTEST_SCAN: usize = 48;
 
-/// A set of Grundy values: where its blocks start, and how many of the first are full.
-#[derive(Clone, Copy, Default)]
+/// A set of Grundy values: where its words start, and how many of the first are full.
+#[derive(Clone, Copy)]
 pub struct Set {
     start: u32,
     pub full: u32,
@@ -24,10 +23,9 @@ pub struct Set {
 /// The summaries of one move line.
 pub struct Rays {
     numbers: FxHashMap<Course, u32>,
-    /// The first has no cells, so that the default [`Set`] is empty.
+    /// The first has no cells, and stands for a run without any.
     lines: Vec<Summary>,
-    blocks: Vec<Block>,
-    /// How many blocks each set has. Its last stays empty, which ends every search for a gap.
+    words: Vec<u64>,
     depth: usize,
     /// The line that was read last.
     last: usize,
@@ -62,7 +60,7 @@ pub enum Read {
 impl Default for Rays {
     fn default() -> Self {
         let lines = vec![Summary::new(Course::default())];
-        Self { numbers: FxHashMap::default(), lines, blocks: vec![], depth: 0, last: 0, gain: 0 }
+        Self { numbers: FxHashMap::default(), lines, words: vec![], depth: 0, last: 0, gain: 0 }
     }
 }
 
@@ -83,43 +81,71 @@ impl Rays {
             _ => return Read::Declined,
         }
         let (line, start) = (&mut self.lines[self.last], self.last * self.depth);
-        match line.catch_up(&mut self.blocks[start..], cells, count, ranking) {
-            Some(true) => Read::Done(Set { start: start as u32, full: line.full }),
+        let set = &mut self.words[start..];
+        match line.catch_up(set, cells, count, ranking) {
+            Some(true) => Read::Done(Set { start: start as u32, full: line.full_words(set) }),
             Some(false) => Read::Declined,
             None => Read::NotReady,
         }
     }
 
-    /// Finds the lines of a whole batch, whose positions are at the places from `own` on. That takes
-    /// longer between two positions, where each step of it is waited for. `None` leaves the batch to [`Self::read`].
-    pub fn line_up(
+    /// Finds the lines of a whole batch, whose positions are at the places from `own` on, and counts each
+    /// position as the next cell of its line. `None` if one is not, which leaves the batch to [`Self::read`].
+    ///
+    /// It raises each of `full` to a number of words that are full in that position's set.
+    pub fn line_up<C: Cell>(
         &mut self,
-        runs: [&[i32]; 3],
-        own: usize,
+        cells: &[C],
+        [firsts, strides, counts]: [&[i32]; 3],
+        own: u32,
         ceiling: u32,
-        places: usize,
+        full: &mut [u32],
     ) -> Option<Lineup<'_>> {
-        self.reach(ceiling, places).then_some(())?;
-        let ([firsts, strides, counts], mut last, mut step) = (runs, self.last, 0);
-        let mut turns = vec![Turn::default(); counts.len()];
-        let runs = firsts.iter().zip(strides).zip(counts).zip(own as u32..);
-        for (turn, (((&first, &stride), &count), own)) in turns.iter_mut().zip(runs) {
-            let (course, count) =
-                (Course { first: first as u32, stride: stride as u32 }, count.try_into().ok()?);
-            if count > 0 {
+        self.reach(ceiling, cells.len()).then_some(())?;
+        let (mut turns, mut step) = (vec![0; full.len()], 0);
+        let (mut last, mut lined_up) = (self.last, 0);
+        let runs = firsts.iter().zip(strides).zip(counts);
+        for ((turn, full), ((&first, &stride), &count)) in turns.iter_mut().zip(&mut *full).zip(runs) {
+            let (course, place) = (Course { first: first as u32, stride: stride as u32 }, own + lined_up);
+            if count >= 0 && course.place(count as u32) == place {
                 // Lines are mostly numbered in the order in which they are read, and a guess needs no waiting.
-                let number = match last.wrapping_add(step) {
-                    guess if self.lines.get(guess).is_some_and(|line| line.course == course) => guess,
-                    _ => self.find(last, course, places)?,
-                };
-                (last, step) = (number, number.wrapping_sub(last));
-                (self.lines[last].cells <= count).then_some(())?;
-                let is_next = course.first.wrapping_add(course.stride.wrapping_mul(count)) == own;
-                *turn = Turn { line: last as u32, count, is_next };
+                let mut number = last.wrapping_add(step);
+                if !self
+                    .lines
+                    .get(number)
+                    .is_some_and(|line| line.course == course && line.cells == count as u32)
+                {
+                    let Some(found) = self.find_ready(last, course, count as u32, cells, own) else { break };
+                    (number, step) = (found, found.wrapping_sub(last));
+                }
+                let line = &mut self.lines[number];
+                *full = line.full_words(&self.words[number * self.depth..]).max(*full);
+                // In normal play, an empty set has the same mex whether or not there is said to be an option.
+                (line.cells, line.best, *turn, last) = (line.cells + 1, 0, number as u32, number);
+            } else if count != 0 {
+                break;
             }
+            lined_up += 1;
         }
         self.last = last;
-        Some(Lineup { lines: &mut self.lines, blocks: &mut self.blocks, depth: self.depth, turns })
+        turns.truncate(lined_up as usize);
+        let Self { lines, words, .. } = self;
+        Some(Lineup { lines, words, turns, done: 0 }).filter(|lineup| lineup.turns.len() == full.len())
+    }
+
+    /// The number of a line that has taken in just `count` cells, all before the place `end`.
+    #[inline(never)]
+    fn find_ready<C: Cell>(
+        &mut self,
+        last: usize,
+        course: Course,
+        count: u32,
+        cells: &[C],
+        end: u32,
+    ) -> Option<usize> {
+        let number = self.find(last, course, cells.len())?;
+        let set = &mut self.words[number * self.depth..];
+        self.lines[number].catch_up(set, &cells[..end as usize], count as usize, None)?.then_some(number)
     }
 
     pub fn helps_scans(&self) -> bool {
@@ -156,21 +182,21 @@ impl Rays {
     }
 
     #[inline(always)]
-    pub fn blocks(&self, set: Set) -> &[Block] {
-        &self.blocks[set.start as usize..]
+    pub fn words(&self, set: Set) -> &[u64] {
+        &self.words[set.start as usize..]
     }
 
     /// Follows the table to a new layout.
     pub fn move_to(&mut self, new_place: impl Fn(usize) -> usize) {
         for (number, line) in self.lines.iter_mut().enumerate().skip(1) {
-            let (Course { first, stride }, last) = (line.course, line.cells.saturating_sub(1));
+            let last = line.cells.saturating_sub(1);
             let [first, second, end] =
-                [0, 1, last].map(|index| new_place(first as usize + index as usize * stride as usize) as u32);
+                [0, 1, last].map(|index| new_place(line.course.place(index) as usize) as u32);
             line.course = Course { first, stride: second.wrapping_sub(first) };
             // Its last cell may have followed the others only by wrapping round the edge of the old box.
-            if end != first.wrapping_add(line.course.stride.wrapping_mul(last)) {
+            if end != line.course.place(last) {
                 *line = Summary::new(line.course);
-                self.blocks[number * self.depth..][..self.depth].fill(Block::default());
+                self.words[number * self.depth..][..self.depth].fill(0);
             }
         }
         self.numbers = self.lines.iter().map(|line| line.course).zip(0..).collect();
@@ -191,7 +217,7 @@ impl Rays {
             fits(self.lines.len() + 1, self.depth, places).then_some(())?;
             self.numbers.insert(course, fresh);
             self.lines.push(Summary::new(course));
-            self.blocks.resize(self.lines.len() * self.depth, Block::default());
+            self.words.resize(self.lines.len() * self.depth, 0);
         }
         self.lines[last].next = number;
         Some(number as usize)
@@ -200,7 +226,7 @@ impl Rays {
     /// Makes room in the sets for all values below the ceiling, if it may.
     #[inline(always)]
     fn reach(&mut self, ceiling: u32, places: usize) -> bool {
-        let depth = (ceiling / BLOCK_BITS) as usize + 1;
+        let depth = depth(ceiling);
         depth == self.depth || self.deepen(depth, places)
     }
 
@@ -209,12 +235,19 @@ impl Rays {
         if !fits(self.lines.len(), depth, places) {
             return false;
         }
-        let mut blocks = vec![Block::default(); self.lines.len() * depth];
-        for (new, old) in blocks.chunks_mut(depth).zip(self.blocks.chunks(self.depth.max(1))) {
+        let mut words = vec![0; self.lines.len() * depth];
+        for (new, old) in words.chunks_mut(depth).zip(self.words.chunks(self.depth.max(1))) {
             new[..old.len()].copy_from_slice(old);
         }
-        (self.blocks, self.depth) = (blocks, depth);
+        (self.words, self.depth) = (words, depth);
         true
+    }
+}
+
+impl Course {
+    #[inline(always)]
+    fn place(self, index: u32) -> u32 {
+        self.first.wrapping_add(self.stride.wrapping_mul(index))
     }
 }
 
@@ -226,75 +259,68 @@ impl Summary {
     /// Takes in its cells up to `count`. False if it is past that, and `None` if one is not ready.
     fn catch_up<C: Cell>(
         &mut self,
-        set: &mut [Block],
+        set: &mut [u64],
         cells: &[C],
         count: usize,
         ranking: Option<Ranking>,
     ) -> Option<bool> {
         while (self.cells as usize) < count {
-            let cell = cells[self.course.first as usize + self.cells as usize * self.course.stride as usize];
+            let cell = *cells.get(self.course.place(self.cells) as usize)?;
             match (cell.into(), ranking) {
                 (..VOID, _) => return None,
                 (..SOLVED, _) => {}
                 (_, Some(ranking)) => self.best = self.best.min(ranking.key(cell.value()).into()),
-                (_, None) => self.insert(set, cell.value()),
+                (_, None) => {
+                    bits::insert(set, cell.value());
+                    self.best = 0;
+                }
             }
             self.cells += 1;
         }
         Some(self.cells as usize == count)
     }
 
+    /// So many of its first words are full. This counts on by one at a time, which needs no branch.
     #[inline(always)]
-    fn insert(&mut self, set: &mut [Block], value: u32) {
-        bits::insert(set, &mut self.full, value);
-        self.best = 0;
+    fn full_words(&mut self, set: &[u64]) -> u32 {
+        self.full += u32::from(set.get(self.full as usize) == Some(&u64::MAX));
+        self.full
     }
 }
 
-/// The lines of the positions of a batch, for Grundy values.
+/// The lines of the positions of a batch, for Grundy values in normal play.
 pub struct Lineup<'a> {
     lines: &'a mut [Summary],
-    blocks: &'a mut [Block],
-    depth: usize,
-    turns: Vec<Turn>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Turn {
-    line: u32,
-    count: u32,
-    /// Whether the position is itself the next cell of the line.
-    is_next: bool,
+    words: &'a mut [u64],
+    /// The line of each position.
+    turns: Vec<u32>,
+    /// How many positions have put their value into their set. The lines give the others back in the end.
+    pub done: usize,
 }
 
 impl Lineup<'_> {
-    /// The values of a position's options. `None` if it needs a closer look.
+    /// The values of a position's options, and whether its own belongs there too. `depth` is that of all sets.
     #[inline(always)]
-    pub fn set<C: Cell>(&mut self, index: usize, cells: &[C]) -> Option<Set> {
-        let Turn { line, count, .. } = self.turns[index];
-        let (start, line) = (line as usize * self.depth, &mut self.lines[line as usize]);
-        let is_exact =
-            line.cells == count || line.catch_up(&mut self.blocks[start..], cells, count as usize, None)?;
-        is_exact.then_some(Set { start: start as u32, full: line.full })
+    pub fn set(&mut self, index: usize, depth: usize) -> (&mut [u64], bool) {
+        let line = self.turns[index] as usize;
+        (&mut self.words[line * depth..][..depth], line != 0)
     }
+}
 
-    #[inline(always)]
-    pub fn block(&self, set: Set, index: usize) -> &Block {
-        &self.blocks[set.start as usize + index]
-    }
-
-    /// Tells the line the position's value, while it is in the cache.
-    #[inline(always)]
-    pub fn close(&mut self, index: usize, set: Set, value: u32) {
-        if let Turn { line, is_next: true, .. } = self.turns[index] {
-            let line = &mut self.lines[line as usize];
-            line.insert(&mut self.blocks[set.start as usize..], value);
-            line.cells += 1;
+impl Drop for Lineup<'_> {
+    fn drop(&mut self) {
+        for &line in self.turns[self.done..].iter().filter(|&&line| line != 0) {
+            self.lines[line as usize].cells -= 1;
         }
     }
 }
 
+/// How many words each set has. Its last stays empty, which ends every search for a gap.
+pub fn depth(ceiling: u32) -> usize {
+    ceiling as usize / 64 + 1
+}
+
 /// The summaries may not outgrow the table.
 fn fits(lines: usize, depth: usize, places: usize) -> bool {
-    lines * (size_of::<Summary>() + depth * size_of::<Block>()) <= 4 * places + (1 << 23)
+    lines * (size_of::<Summary>() + depth * size_of::<u64>()) <= 4 * places + (1 << 23)
 }

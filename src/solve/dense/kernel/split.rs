@@ -51,7 +51,7 @@ impl Pairs {
         let ((left, left_rest), (right_rest, right)) =
             (left.as_chunks::<CHUNK>(), right.as_rchunks::<CHUNK>());
         for (index, (left, right)) in left.iter().zip(right.iter().rev()).enumerate() {
-            if has_xor(left, right, wanted) {
+            if (0..CHUNK).fold(false, |has, at| has | (left[at] ^ right[CHUNK - 1 - at] == wanted)) {
                 *effort += (index + 1) * CHUNK;
                 return true;
             }
