@@ -63,9 +63,6 @@ pub trait Host: Sized + Send + 'static {
     /// Whether every move must be made and looked up by itself.
     fn is_plain(&self) -> bool;
 
-    /// Whether it gains from hearing of questions beforehand.
-    fn looks_ahead(&self) -> bool;
-
     fn foresee(machine: &mut Machine<Self>, questions: Vec<Foreseen>) -> Result<()>;
 
     /// Drops every value, since a definition has changed.

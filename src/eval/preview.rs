@@ -50,7 +50,7 @@ impl<H: Host> Compiler<'_, H> {
     /// Clauses under which every item is evaluated at every binding.
     pub fn sweep(&mut self, clauses: &[Clause], items: &[&Expr]) -> Result<Clauses<H>> {
         let mut probes = vec![];
-        if self.game.is_none() && self.machine.host.looks_ahead() {
+        if self.game.is_none() && !self.machine.host.is_plain() {
             self.probe_under(&mut vec![], clauses, items, &mut probes)?;
         }
         Ok(self.clauses(clauses, false)?.with_probes(probes))

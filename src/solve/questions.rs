@@ -104,10 +104,6 @@ impl Host for Tables {
         self.engine == Engine::Plain
     }
 
-    fn looks_ahead(&self) -> bool {
-        self.threads > 1 && self.engine == Engine::Auto
-    }
-
     fn foresee(solver: &mut Solver, questions: Vec<Foreseen>) -> Result<()> {
         let mut jobs = vec![];
         for Foreseen { question, ruleset, arguments, weight } in questions {

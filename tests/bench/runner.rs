@@ -19,7 +19,7 @@ const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/bench");
 const MIB: f64 = (1 << 20) as f64;
 /// A job is repeated so often, or until it has taken so long, and its best time counts.
 const REPEATS: usize = 5;
-const PATIENCE: Duration = Duration::from_secs(3);
+const PATIENCE: Duration = Duration::from_secs(15);
 
 const HEADER: &str = "\
 Times are the processor's, and for two threads the clock's. Beside the baseline, memory may be 3 times its own plus 64 MiB.

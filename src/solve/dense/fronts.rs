@@ -43,7 +43,9 @@ impl Sweep {
     /// With the summaries of rays, one thread is quicker.
     fn is_worth_fronts(&self, goal: &Point) -> bool {
         let is_ray = self.shape.plan.iter().any(|planned| planned.method == Method::Ray);
-        self.table.layout.arity > 1 && !is_ray && self.volume(goal) >= 2 * self.done + LEAST_VOLUME
+        let layout = &self.table.layout;
+        let sides = (0..layout.arity).map(|axis| goal[axis].abs_diff(layout.least[axis]).saturating_add(1));
+        layout.arity > 1 && !is_ray && sides.fold(1, u64::saturating_mul) >= 2 * self.done + LEAST_VOLUME
     }
 
     fn is_costly(&self, goal: &Point, worker: &mut Worker) -> bool {

@@ -1,5 +1,5 @@
-//! Uses the other threads on the tables that a sweep is about to ask for. The sweep then finds its
-//! values waiting, so nothing that it shows can depend on them.
+//! Prepares the tables that a sweep is about to ask for, with the other threads if there are any. The
+//! sweep then finds its values waiting, so nothing that it shows can depend on them.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -38,7 +38,10 @@ impl Tables {
 impl Solver {
     /// A limit that one of the jobs meets is left for the sweep to meet.
     pub(in crate::solve) fn prepare(&mut self, jobs: Vec<Job>) -> Result<()> {
-        let Some(pool) = self.host.pool() else { return Ok(()) };
+        let pool = self.host.pool();
+        if pool.is_none() && jobs.iter().any(|job| job.ruleset != jobs[0].ruleset) {
+            return Ok(());
+        }
         let mut by_ruleset: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for job in jobs {
             self.shape(job.ruleset)?;
@@ -51,9 +54,10 @@ impl Solver {
             }
         }
         if let [(tabled, jobs)] = &mut groups[..] {
-            tabled.fill_box(jobs, &pool, &mut self.limits).ok();
+            tabled.fill_box(jobs, pool.as_deref(), &mut self.limits).ok();
             return Ok(());
         }
+        let Some(pool) = pool else { return Ok(()) };
         let (limits, total, done) = (&self.limits, groups.len() as u64, AtomicU64::new(0));
         let start = || (Worker::default(), limits.clone());
         pool.install(|| {
@@ -86,8 +90,8 @@ impl Tabled {
         Ok(())
     }
 
-    /// The jobs are the corners of a sweep over one table.
-    fn fill_box(&mut self, jobs: &[Job], pool: &ThreadPool, limits: &mut Limits) -> Result<()> {
+    /// The jobs are the corners of a sweep over one table. It gets its whole box at once, and so need not move.
+    fn fill_box(&mut self, jobs: &[Job], pool: Option<&ThreadPool>, limits: &mut Limits) -> Result<()> {
         let corner = |pick: fn(i64, i64) -> i64| -> Point {
             std::array::from_fn(|axis| jobs.iter().map(|job| job.point[axis]).reduce(pick).unwrap_or(0))
         };
@@ -95,13 +99,22 @@ impl Tabled {
         let points: FxHashSet<_> = jobs.iter().map(|job| job.point).collect();
         let is_box = points.len() == 1 << near.iter().zip(far).filter(|&(&near, far)| near != far).count();
         // Of a triangle's box, half is wasted, which only many threads make up for.
-        if !is_box && pool.current_num_threads() < 4 || self.shape.rules.is_position(&far) != Ok(true) {
+        if !is_box && pool.is_none_or(|pool| pool.current_num_threads() < 4)
+            || self.shape.rules.is_position(&far) != Ok(true)
+        {
+            return Ok(());
+        }
+        // One heap may have a period, and then needs no long table.
+        if self.shape.rules.axes.len() < 2 {
             return Ok(());
         }
         for job in jobs.iter().filter(|job| job.point == far) {
-            let allowance = self.allowance.max(job.credit());
+            self.allowance = self.allowance.max(job.credit());
+            let allowance = self.allowance;
             if let Some(&Some(serving)) = self.serving.get(job.measure.index())
                 && let Some(stock) = self.stock(serving)
+                && stock.sweep.make_room(&far, allowance, limits)?
+                && let Some(pool) = pool
             {
                 stock.sweep.share_out(&far, allowance, pool, &mut Worker::default(), limits)?;
             }

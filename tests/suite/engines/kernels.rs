@@ -187,6 +187,24 @@ fn long_rows_agree_with_the_search() {
     assert_all_chosen(&plans, &["ray kernel", "scan of"]);
 }
 
+/// So many steps that several heaps read them together, with holes, errors and counts that fall again.
+#[test]
+fn long_lists_of_steps_agree_with_the_search() {
+    let lines = [
+        "move self(n - k) for k in «1|#|40»..«n|n // 2|600|300 + n % 50» if «k % 3 != 0|is_prime(k) or k % # == 0|popcount(k) % 2 == 1»",
+        "move self(n - («2 * k|k + k // 7|k + k * k // 500»)) for k in «1|#»..n if k % 7 != 3",
+        "move «0|self(n - #)|self(n // 2)» if n % 5 == 1",
+        "move self(n - 12 // (n - 1100)) if n == 1100",
+    ];
+    let mut plans = String::new();
+    for mut dice in seeds(16) {
+        let rules = game(&mut dice, "(n)«||| where n >= #| where n % 5 != 3»", &[&lines[..2], &lines], "");
+        let values = ["grundy(_)", dice.pick(&ALL[1..])];
+        plans += &tables_agree(&rules, &questions(&mut dice, &rules, &values, 1200));
+    }
+    assert_all_chosen(&plans, &["steps kernel"]);
+}
+
 /// An extra test that always holds makes a split into columns, which try every pair.
 #[test]
 fn sparse_space_agrees_with_trying_every_pair() {

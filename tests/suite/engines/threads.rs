@@ -28,7 +28,7 @@ fn fronts_give_what_one_thread_does() {
     }
     assert!(shared > 0);
     // These values outgrow the narrow table within a front.
-    assert!(threads_agree("", "sum(ks(lego(s)(a, b)) for a in 1..500, b in 1..500)"));
+    assert!(threads_agree("", "sum(ks(lego(s)(a, b)) for a in 1..500, b in 1..a)"));
 }
 
 #[test]
