@@ -72,8 +72,26 @@ impl Single<'_> {
         std::hint::black_box(firsts.map(cell).fold(0, |all, cell| all | cell));
     }
 
-    #[inline(never)]
     fn fill<C: Cell, const RAYS: usize>(
+        &self,
+        rays: [Lineup; RAYS],
+        cells: &mut [C],
+        first: usize,
+        bench: &mut Bench,
+    ) -> (usize, bool) {
+        match RAYS > 0
+            && self.lists.is_empty()
+            && self.scans.is_empty()
+            && rays.iter().all(Lineup::has_joined)
+        {
+            true => self.solve_all::<C, RAYS, true>(rays, cells, first, bench),
+            false => self.solve_all::<C, RAYS, false>(rays, cells, first, bench),
+        }
+    }
+
+    /// With `PURE`, all moves go along lines that the positions have joined, so no cell need be read.
+    #[inline(never)]
+    fn solve_all<C: Cell, const RAYS: usize, const PURE: bool>(
         &self,
         mut rays: [Lineup; RAYS],
         cells: &mut [C],
@@ -81,42 +99,60 @@ impl Single<'_> {
         bench: &mut Bench,
     ) -> (usize, bool) {
         let (mut done, mut is_stuck) = (0, false);
-        let has_others = RAYS == 0 || !self.lists.is_empty() || !self.scans.is_empty();
         for (&is_position, &full) in self.is_position.iter().zip(&self.full) {
-            if is_position == 0 {
-                cells[first + done] = C::cut(VOID);
-                done += 1;
-                continue;
-            }
-            is_stuck = is_position != 1 || has_others && self.read_others(cells, done, bench).is_none();
-            if is_stuck {
-                break;
-            }
-            let sets = rays.each_mut().map(|ray| ray.set(done, ray::depth(self.ceiling)));
-            let word = |word: usize| sets.iter().fold(0, |union, (set, _)| union | set[word]);
-            let value = match RAYS {
-                0 => bench.seen.next_missing(0),
-                _ if has_others => bits::least_missing(full * 64, &bench.seen, word),
-                _ => bits::first_gap(full as usize, word),
-            };
-            is_stuck = value >= C::LIMIT;
-            if is_stuck {
-                break;
-            }
-            for (set, is_own) in sets {
-                if is_own {
-                    bits::insert(set, value);
+            match is_position {
+                0 => cells[first + done] = C::cut(VOID),
+                1 if let Some(value) = self.solve::<C, RAYS, PURE>(&mut rays, cells, done, full, bench) => {
+                    cells[first + done] = C::cut(!value);
+                    if value >= self.ceiling || bench.effort > MOST_EFFORT {
+                        done += 1;
+                        break;
+                    }
+                }
+                _ => {
+                    is_stuck = true;
+                    break;
                 }
             }
-            cells[first + done] = C::cut(!value);
             done += 1;
-            bench.effort += (value / 64 - full) as usize;
-            if value >= self.ceiling || bench.effort > MOST_EFFORT {
-                break;
-            }
         }
         rays.iter_mut().for_each(|ray| ray.done = done);
         (done, is_stuck)
+    }
+
+    /// `None` if the position needs a closer look.
+    #[inline(always)]
+    fn solve<C: Cell, const RAYS: usize, const PURE: bool>(
+        &self,
+        rays: &mut [Lineup; RAYS],
+        cells: &[C],
+        index: usize,
+        full: u32,
+        bench: &mut Bench,
+    ) -> Option<u32> {
+        if !PURE {
+            self.read_others(cells, index, bench)?;
+        }
+        let depth = ray::depth(self.ceiling);
+        let mut sets: [(&mut [u64], bool); RAYS] = std::array::from_fn(|_| Default::default());
+        for (set, ray) in sets.iter_mut().zip(rays) {
+            if !PURE {
+                ray.catch_up(index, depth, cells)?;
+            }
+            *set = ray.set(index, depth);
+        }
+        let word = |word: usize| sets.iter().fold(0, |union, (set, _)| union | set[word]);
+        let value = match RAYS {
+            0 => bench.seen.next_missing(0),
+            _ if PURE => bits::first_gap(full as usize, word),
+            _ => bits::least_missing(full * 64, &bench.seen, word),
+        };
+        if value >= C::LIMIT {
+            return None;
+        }
+        sets.iter_mut().filter(|(_, has_joined)| *has_joined).for_each(|(set, _)| bits::insert(set, value));
+        bench.effort += (value / 64 - full) as usize;
+        Some(value)
     }
 
     /// Notes the options that are on no ray. `None` if the position needs a closer look.

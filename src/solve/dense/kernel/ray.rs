@@ -89,63 +89,67 @@ impl Rays {
         }
     }
 
-    /// Finds the lines of a whole batch, whose positions are at the places from `own` on, and counts each
-    /// position as the next cell of its line. `None` if one is not, which leaves the batch to [`Self::read`].
+    /// Finds the lines of a whole batch, whose positions are at the places from `own` on. That takes longer
+    /// between two positions, where each step of it is waited for. `None` leaves the batch to [`Self::read`].
     ///
     /// It raises each of `full` to a number of words that are full in that position's set.
-    pub fn line_up<C: Cell>(
+    pub fn line_up<'a, C: Cell>(
+        &'a mut self,
+        cells: &[C],
+        runs: [&'a [i32]; 3],
+        own: u32,
+        ceiling: u32,
+        full: &mut [u32],
+    ) -> Option<Lineup<'a>> {
+        self.reach(ceiling, cells.len()).then_some(())?;
+        let (mut turns, mut counts) = (vec![0; full.len()], None);
+        if self.take_turns::<C, true>(cells, runs, own, full, &mut turns).is_none() {
+            give_back(&mut self.lines, &turns);
+            self.take_turns::<C, false>(cells, runs, own, full, &mut turns)?;
+            counts = Some(runs[2]);
+        }
+        Some(Lineup { lines: &mut self.lines, words: &mut self.words, turns, counts, done: 0 })
+    }
+
+    /// With `JOINS`, each position must be the next cell of its line, and is counted as such beforehand.
+    #[inline(never)]
+    fn take_turns<C: Cell, const JOINS: bool>(
         &mut self,
         cells: &[C],
         [firsts, strides, counts]: [&[i32]; 3],
         own: u32,
-        ceiling: u32,
         full: &mut [u32],
-    ) -> Option<Lineup<'_>> {
-        self.reach(ceiling, cells.len()).then_some(())?;
-        let (mut turns, mut step) = (vec![0; full.len()], 0);
-        let (mut last, mut lined_up) = (self.last, 0);
-        let runs = firsts.iter().zip(strides).zip(counts);
-        for ((turn, full), ((&first, &stride), &count)) in turns.iter_mut().zip(&mut *full).zip(runs) {
-            let (course, place) = (Course { first: first as u32, stride: stride as u32 }, own + lined_up);
-            if count >= 0 && course.place(count as u32) == place {
-                // Lines are mostly numbered in the order in which they are read, and a guess needs no waiting.
-                let mut number = last.wrapping_add(step);
-                if !self
-                    .lines
-                    .get(number)
-                    .is_some_and(|line| line.course == course && line.cells == count as u32)
-                {
-                    let Some(found) = self.find_ready(last, course, count as u32, cells, own) else { break };
-                    (number, step) = (found, found.wrapping_sub(last));
-                }
-                let line = &mut self.lines[number];
-                *full = line.full_words(&self.words[number * self.depth..]).max(*full);
-                // In normal play, an empty set has the same mex whether or not there is said to be an option.
-                (line.cells, line.best, *turn, last) = (line.cells + 1, 0, number as u32, number);
-            } else if count != 0 {
-                break;
+        turns: &mut [u32],
+    ) -> Option<()> {
+        let (mut last, mut step) = (self.last, 0);
+        let runs = firsts.iter().zip(strides).zip(counts).zip(own..);
+        for ((turn, full), (((&first, &stride), &count), place)) in turns.iter_mut().zip(full).zip(runs) {
+            let (course, count) =
+                (Course { first: first as u32, stride: stride as u32 }, count.try_into().ok()?);
+            let has_line = if JOINS { course.place(count) == place } else { count > 0 };
+            if !has_line {
+                *turn = (count == 0).then_some(0)?;
+                continue;
             }
-            lined_up += 1;
+            // Lines are mostly numbered in the order in which they are read, and a guess needs no waiting.
+            let mut number = last.wrapping_add(step);
+            if self.lines.get(number).is_none_or(|line| line.course != course) {
+                number = self.find(last, course, cells.len())?;
+                step = number.wrapping_sub(last);
+            }
+            let (line, set) = (&mut self.lines[number], &mut self.words[number * self.depth..]);
+            if JOINS {
+                (line.cells == count || line.catch_up(set, &cells[..own as usize], count as usize, None)?)
+                    .then_some(())?;
+                // In normal play, an empty set has the same mex whether or not there is said to be an option.
+                (line.cells, line.best) = (count + 1, 0);
+            } else if line.cells > count {
+                return None;
+            }
+            (*full, *turn, last) = (line.full_words(set).max(*full), number as u32, number);
         }
         self.last = last;
-        turns.truncate(lined_up as usize);
-        let Self { lines, words, .. } = self;
-        Some(Lineup { lines, words, turns, done: 0 }).filter(|lineup| lineup.turns.len() == full.len())
-    }
-
-    /// The number of a line that has taken in just `count` cells, all before the place `end`.
-    #[inline(never)]
-    fn find_ready<C: Cell>(
-        &mut self,
-        last: usize,
-        course: Course,
-        count: u32,
-        cells: &[C],
-        end: u32,
-    ) -> Option<usize> {
-        let number = self.find(last, course, cells.len())?;
-        let set = &mut self.words[number * self.depth..];
-        self.lines[number].catch_up(set, &cells[..end as usize], count as usize, None)?.then_some(number)
+        Some(())
     }
 
     pub fn helps_scans(&self) -> bool {
@@ -257,6 +261,7 @@ impl Summary {
     }
 
     /// Takes in its cells up to `count`. False if it is past that, and `None` if one is not ready.
+    #[inline]
     fn catch_up<C: Cell>(
         &mut self,
         set: &mut [u64],
@@ -294,25 +299,45 @@ pub struct Lineup<'a> {
     words: &'a mut [u64],
     /// The line of each position.
     turns: Vec<u32>,
-    /// How many positions have put their value into their set. The lines give the others back in the end.
+    /// The lengths of the runs, unless the positions have joined their lines.
+    counts: Option<&'a [i32]>,
+    /// How many positions are solved. The others leave their lines again in the end.
     pub done: usize,
 }
 
 impl Lineup<'_> {
-    /// The values of a position's options, and whether its own belongs there too. `depth` is that of all sets.
+    pub fn has_joined(&self) -> bool {
+        self.counts.is_none()
+    }
+
+    /// Brings a position's set up to date. `depth` is that of all sets. `None` if it needs a closer look.
+    #[inline(always)]
+    pub fn catch_up<C: Cell>(&mut self, index: usize, depth: usize, cells: &[C]) -> Option<()> {
+        let (Some(counts), line) = (self.counts, self.turns[index] as usize) else { return Some(()) };
+        self.lines[line]
+            .catch_up(&mut self.words[line * depth..], cells, counts[index] as usize, None)?
+            .then_some(())
+    }
+
+    /// The values of a position's options, and whether its own must be put there too.
     #[inline(always)]
     pub fn set(&mut self, index: usize, depth: usize) -> (&mut [u64], bool) {
-        let line = self.turns[index] as usize;
-        (&mut self.words[line * depth..][..depth], line != 0)
+        let (line, has_joined) = (self.turns[index] as usize, self.has_joined());
+        (&mut self.words[line * depth..][..depth], has_joined && line != 0)
     }
 }
 
 impl Drop for Lineup<'_> {
     fn drop(&mut self) {
-        for &line in self.turns[self.done..].iter().filter(|&&line| line != 0) {
-            self.lines[line as usize].cells -= 1;
+        if self.has_joined() {
+            give_back(self.lines, &self.turns[self.done..]);
         }
     }
+}
+
+/// Takes positions off the lines that they have joined.
+fn give_back(lines: &mut [Summary], turns: &[u32]) {
+    turns.iter().filter(|&&line| line != 0).for_each(|&line| lines[line as usize].cells -= 1);
 }
 
 /// How many words each set has. Its last stays empty, which ends every search for a gap.
