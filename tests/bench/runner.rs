@@ -11,15 +11,17 @@ use std::process::{Command, ExitCode, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, io};
 
+use indexmap::IndexSet;
 use wait4::Wait4;
 
 use self::rows::{Answer, Job, Row};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/bench");
 const MIB: f64 = (1 << 20) as f64;
-/// A job is repeated so often, or until it has taken so long, and its best time counts.
-const REPEATS: usize = 5;
-const PATIENCE: Duration = Duration::from_secs(15);
+/// A job runs once in each round, until it has taken so long, and its best time counts. A machine's speed
+/// drifts, and rounds give both sides of a ratio the same chances.
+const ROUNDS: usize = 7;
+const PATIENCE: Duration = Duration::from_secs(25);
 
 const HEADER: &str = "\
 Times are the processor's, and for two threads the clock's. Beside the baseline, memory may be 3 times its own plus 64 MiB.
@@ -52,6 +54,11 @@ fn main() -> ExitCode {
             return ExitCode::FAILURE;
         }
     };
+    let rounds = if is_small { 1 } else { ROUNDS };
+    for round in 1..=rounds {
+        eprintln!("round {round} of {rounds}");
+        bench.run_round(&rows);
+    }
     println!("{HEADER}");
     let mut status = ExitCode::SUCCESS;
     for row in rows {
@@ -79,7 +86,7 @@ fn build_baseline() -> io::Result<PathBuf> {
 struct Bench {
     baseline: PathBuf,
     timeout: String,
-    /// Several rows share a job, which is measured once.
+    /// Several rows may share a job.
     known: HashMap<Job, Result<Measurement, String>>,
 }
 
@@ -90,14 +97,31 @@ struct Measurement {
     processor: Duration,
     clock: Duration,
     peak_mib: f64,
+    /// The clock time of all its runs.
+    spent: Duration,
+}
+
+impl Measurement {
+    fn best(self, next: Self) -> Result<Self, String> {
+        if next.answer != self.answer {
+            return Err(format!("two runs answer {} and {}", self.answer, next.answer));
+        }
+        Ok(Self {
+            processor: self.processor.min(next.processor),
+            clock: self.clock.min(next.clock),
+            peak_mib: self.peak_mib.max(next.peak_mib),
+            spent: self.spent + next.spent,
+            ..self
+        })
+    }
 }
 
 impl Bench {
-    fn compare(&mut self, row: &Row) -> Result<String, String> {
-        let (own, other) = (self.measure(&row.job)?, self.measure(&row.against)?);
+    fn compare(&self, row: &Row) -> Result<String, String> {
+        let (own, other) = (self.known[&row.job].clone()?, self.known[&row.against].clone()?);
         let expected = match &row.answer {
             Answer::Is(text) => (*text).to_owned(),
-            Answer::Of(job) => self.measure(job)?.answer,
+            Answer::Of(job) => self.known[job].clone()?.answer,
         };
         if own.answer != expected {
             return Err(format!("the answer is {}, not {expected}", own.answer));
@@ -118,25 +142,20 @@ impl Bench {
         Ok(format!("{times} | {memory:7.1} | {its_memory:7.1} | {:6.2} | {verdict:7}", memory / its_memory))
     }
 
-    fn measure(&mut self, job: &Job) -> Result<Measurement, String> {
-        if !self.known.contains_key(job) {
-            self.known.insert(job.clone(), self.best(job).map_err(|error| error.to_string()));
+    fn run_round(&mut self, rows: &[Row]) {
+        let jobs = rows.iter().flat_map(|row| {
+            let witness = if let Answer::Of(job) = &row.answer { job } else { &row.against };
+            [&row.job, &row.against, witness]
+        });
+        for job in jobs.collect::<IndexSet<_>>() {
+            let run = || self.run(job).map_err(|error| error.to_string());
+            let best = match self.known.get(job) {
+                None => run(),
+                Some(Ok(best)) if best.spent < PATIENCE => run().and_then(|next| best.clone().best(next)),
+                Some(_) => continue,
+            };
+            self.known.insert(job.clone(), best);
         }
-        self.known[job].clone()
-    }
-
-    fn best(&self, job: &Job) -> io::Result<Measurement> {
-        let start = Instant::now();
-        let mut best = self.run(job)?;
-        for _ in (1..REPEATS).take_while(|_| start.elapsed() < PATIENCE) {
-            let next = self.run(job)?;
-            if next.answer != best.answer {
-                return Err(io::Error::other(format!("two runs answer {} and {}", best.answer, next.answer)));
-            }
-            (best.processor, best.clock) = (best.processor.min(next.processor), best.clock.min(next.clock));
-            best.peak_mib = best.peak_mib.max(next.peak_mib);
-        }
-        Ok(best)
     }
 
     fn run(&self, job: &Job) -> io::Result<Measurement> {
@@ -165,6 +184,6 @@ impl Bench {
         }
         let (processor, peak_mib) =
             (ended.rusage.utime + ended.rusage.stime, ended.rusage.maxrss as f64 / MIB);
-        Ok(Measurement { answer: first_line(&output), processor, clock, peak_mib })
+        Ok(Measurement { answer: first_line(&output), processor, clock, peak_mib, spent: clock })
     }
 }

@@ -20,9 +20,9 @@ use crate::theory::{Compound, Play};
 /// A split with fewer pairs is simply marked.
 const FEW_PAIRS: usize = 64;
 /// So many pairs are marked before the values that are still missing are sought one by one.
-const FIRST_PAIRS: usize = 256;
+const FIRST_PAIRS: usize = 512;
 /// Seeking one value in a pair costs about this much less than marking the pair.
-const SEEKING_GAIN: usize = 12;
+const SEEKING_GAIN: usize = 32;
 
 /// A batch stops after about so many cells, so that the limits are looked at.
 pub const MOST_EFFORT: usize = 1 << 24;

@@ -13,7 +13,7 @@ use crate::solve::dense::table::Cell;
 /// Below this the plain search is as quick.
 const SMALLEST: usize = 1 << 13;
 /// A rare heap costs about as much as this many heaps do in the plain search.
-const RARITY: usize = 24;
+const RARITY: usize = 8;
 const LARGEST_CEILING: u32 = 1 << 14;
 
 #[derive(Default)]
