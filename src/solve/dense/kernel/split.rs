@@ -84,11 +84,22 @@ fn has_xor<C: Cell>(left: &[C], right: &[C], wanted: C) -> bool {
 /// Also gives the or of all the values, which shows a cell without one.
 #[inline(always)]
 fn least_key<C: Cell>(left: &[C], right: &[C], key: impl Fn(u32, u32) -> u32) -> (u32, u32) {
-    let (mut all, mut best) = (0, u32::MAX);
-    for (a, b) in left.iter().zip(right.iter().rev()) {
-        let (a, b) = (a.value(), b.value());
-        all |= a | b;
-        best = best.min(key(a, b));
+    const WIDTH: usize = 16;
+    let (Some(left_end), Some(right_end)) = (left.last_chunk::<WIDTH>(), right.first_chunk::<WIDTH>()) else {
+        let values = left.iter().zip(right.iter().rev()).map(|(a, b)| (a.value(), b.value()));
+        return values.fold((0, u32::MAX), |(all, best), (a, b)| (all | a | b, best.min(key(a, b))));
+    };
+    let (mut all, mut best) = ([0; WIDTH], [u32::MAX; WIDTH]);
+    let mut take = |left: &[C; WIDTH], right: &[C; WIDTH]| {
+        for lane in 0..WIDTH {
+            let (a, b) = (left[lane].value(), right[WIDTH - 1 - lane].value());
+            (all[lane], best[lane]) = (all[lane] | a | b, best[lane].min(key(a, b)));
+        }
+    };
+    for (left, right) in left.as_chunks().0.iter().zip(right.as_rchunks().1.iter().rev()) {
+        take(left, right);
     }
-    (all, best)
+    // A pair that is taken twice does no harm, and this is quicker than the last few by themselves.
+    take(left_end, right_end);
+    (all.into_iter().fold(0, |all, lane| all | lane), best.into_iter().fold(u32::MAX, u32::min))
 }
