@@ -53,7 +53,6 @@ pub fn fill<C: Cell>(
             true => return None,
         }
     }
-    single.warm(cells);
     // Each number of rays has its own code, with no loop over them.
     Some(match summarised.len() {
         0 => single.fill::<C, 0>([], cells, first, bench),
@@ -65,13 +64,6 @@ pub fn fill<C: Cell>(
 }
 
 impl Single<'_> {
-    /// Reads the first cell of each scan beforehand. Here these reads overlap; later each would wait by itself.
-    fn warm<C: Cell>(&self, cells: &[C]) {
-        let firsts = self.scans.iter().flat_map(|[places, ..]| *places);
-        let cell = |&place: &i32| cells.get(place as usize).map_or(0, |&cell| cell.into());
-        std::hint::black_box(firsts.map(cell).fold(0, |all, cell| all | cell));
-    }
-
     fn fill<C: Cell, const RAYS: usize>(
         &self,
         rays: [Lineup; RAYS],

@@ -28,7 +28,7 @@ const MOST_POSITIONS: usize = 256;
 /// A position with more bindings than this is left to the general solver.
 pub const MOST_LANES: usize = 1 << 22;
 /// A band has at most so many rows, and is filled in strips of this width.
-const BAND: usize = 32;
+const BAND: usize = 128;
 const STRIP: usize = 256;
 const FIRST_CEILING: u32 = 512;
 

@@ -11,7 +11,7 @@ use crate::solve::dense::table::{Cell, SOLVED, VOID};
 
 /// A shorter run is quicker to read whole.
 pub const SHORTEST: usize = 8;
-pub const SHORTEST_SCAN: usize = 48;
+pub const SHORTEST_SCAN: usize = 128;
 
 /// A set of Grundy values: where its words start, and how many of the first are full.
 #[derive(Clone, Copy)]

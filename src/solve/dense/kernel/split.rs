@@ -3,6 +3,9 @@
 use super::{Ranking, Seen};
 use crate::solve::dense::table::{Cell, SOLVED};
 
+/// So many pairs are ranked side by side.
+const WIDTH: usize = 16;
+
 /// The pairs of the cells `low + i` and `high - i`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Pairs {
@@ -84,22 +87,29 @@ fn has_xor<C: Cell>(left: &[C], right: &[C], wanted: C) -> bool {
 /// Also gives the or of all the values, which shows a cell without one.
 #[inline(always)]
 fn least_key<C: Cell>(left: &[C], right: &[C], key: impl Fn(u32, u32) -> u32) -> (u32, u32) {
-    const WIDTH: usize = 16;
     let (Some(left_end), Some(right_end)) = (left.last_chunk::<WIDTH>(), right.first_chunk::<WIDTH>()) else {
         let values = left.iter().zip(right.iter().rev()).map(|(a, b)| (a.value(), b.value()));
         return values.fold((0, u32::MAX), |(all, best), (a, b)| (all | a | b, best.min(key(a, b))));
     };
-    let (mut all, mut best) = ([0; WIDTH], [u32::MAX; WIDTH]);
-    let mut take = |left: &[C; WIDTH], right: &[C; WIDTH]| {
-        for lane in 0..WIDTH {
-            let (a, b) = (left[lane].value(), right[WIDTH - 1 - lane].value());
-            (all[lane], best[lane]) = (all[lane] | a | b, best[lane].min(key(a, b)));
-        }
-    };
+    let mut lanes = ([0; WIDTH], [u32::MAX; WIDTH]);
     for (left, right) in left.as_chunks().0.iter().zip(right.as_rchunks().1.iter().rev()) {
-        take(left, right);
+        take(&mut lanes, left, right, &key);
     }
     // A pair that is taken twice does no harm, and this is quicker than the last few by themselves.
-    take(left_end, right_end);
+    take(&mut lanes, left_end, right_end, &key);
+    let (all, best) = lanes;
     (all.into_iter().fold(0, |all, lane| all | lane), best.into_iter().fold(u32::MAX, u32::min))
+}
+
+#[inline(always)]
+fn take<C: Cell>(
+    (all, best): &mut ([u32; WIDTH], [u32; WIDTH]),
+    left: &[C; WIDTH],
+    right: &[C; WIDTH],
+    key: &impl Fn(u32, u32) -> u32,
+) {
+    for lane in 0..WIDTH {
+        let (a, b) = (left[lane].value(), right[WIDTH - 1 - lane].value());
+        (all[lane], best[lane]) = (all[lane] | a | b, best[lane].min(key(a, b)));
+    }
 }
