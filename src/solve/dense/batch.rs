@@ -218,8 +218,11 @@ impl<'a> Batch<'a> {
                     pairs.best(cells, ranking, u32::max)
                 }
                 (Measure::Ks(_), Compound::Conjunctive) => pairs.best(cells, ranking, u32::min),
-                (Measure::Ks(_), Compound::Selective) => {
-                    pairs.best(cells, ranking, |a, b| a.wrapping_add(b).wrapping_sub(a & b & 1))
+                // As a constant, the ranking costs the loop less.
+                (Measure::Ks(Play::Normal), Compound::Selective) => {
+                    pairs.best(cells, Ranking::of(Measure::Ks(Play::Normal))?, |a, b| {
+                        (a & !1).wrapping_add(b) | a & 1
+                    })
                 }
                 _ => None,
             };

@@ -65,6 +65,7 @@ pub const NO_OPTION: u64 = u64::MAX;
 
 impl Ranking {
     /// `None` for Grundy values, which need all the options.
+    #[inline(always)]
     pub fn of(measure: Measure) -> Option<Self> {
         match measure {
             Measure::Outcome(_) => Some(Self { parity: 0, twist: 0 }),
