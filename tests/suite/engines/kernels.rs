@@ -42,7 +42,7 @@ pub const PLANE_LINES: &[&str] = &[
     "move self(n - k * m, m) if m > 0 for k in 1..n // m?",
     "move self(n, k) if n > 0 for k in m - n..0 by -n",
     "move self(n - k, «min(2 * k, n - k)|k|2 * k») for k in 1..min(n, m)?",
-    "move self(«min(n - k, m), max(n - k, m)|m, n - k») for k in 1..n?",
+    "move self(«min(n - k, m), max(n - k, m)|min(m, n), n - k») for k in 1..n?",
     "move self(n - «#|1», m «-|-|+» #)",
     "move self(n - k, m - j) for k in 0..n, j in 0..min(m, #) if k + j > 0?",
 ];
