@@ -5,13 +5,15 @@ use rustc_hash::FxBuildHasher;
 
 use super::Solver;
 use super::measure::{Measure, UNKNOWN};
-use crate::diagnostic::{Fault, Result};
+use crate::diagnostic::{Cause, Fault, Result};
 use crate::limits::with_stack;
 use crate::theory::Compound;
 use crate::value::{Node, Site, Slice, Value};
 
 /// The work of meeting a position for the first time: fresh memory, and writes far apart.
 pub const NEW_POSITION: u64 = 32;
+/// One move in a larger compound would be too long a step between two looks at the limits.
+const MOST_PIECES: usize = 1 << 20;
 
 type Visit<'a> = &'a mut dyn FnMut(&mut Solver, Value) -> Result<bool>;
 
@@ -116,6 +118,15 @@ impl Solver {
 
     fn each_compound_option(&mut self, compound: Slice, visit: Visit) -> Result<()> {
         // Where every piece moves and splits, their number doubles with each move.
+        if compound.len() > MOST_PIECES {
+            // A report with a budget leaves the figure out, and goes on.
+            self.limits.foresee(u64::MAX)?;
+            let message =
+                format!("a limit was reached: a search met a compound of {} pieces", compound.len());
+            return Err(Fault::caused(Cause::Limit, message)
+                .note(format!("moves are listed for at most {MOST_PIECES} pieces"))
+                .hint("if a position can split into itself and more, the game is endless: make every piece smaller"));
+        }
         if compound.len() > 1 << 12 {
             self.limits.reserve(compound.len() as u64, 128, "the moves of a compound of so many pieces")?;
         }

@@ -118,6 +118,15 @@ fn a_long_source_obeys_the_limits_and_defines_nothing() {
 }
 
 #[test]
+fn a_compound_that_keeps_growing_is_refused_without_any_limit_set() {
+    let ran = kalmar(&["-e", "game g() { move self() ^ self() ^ self() ^ self() }; suspense(g())"]);
+    assert!(ran.status == 3 && ran.err.contains("a search met a compound of 4194304 pieces"), "{ran:?}");
+    let sum = "compound(disjunctive, [nim(1)] * (2 ** 20 + 1))";
+    let summary = Session::builder().build().eval(sum).unwrap();
+    assert!(summary.contains("Grundy   1\n"), "{summary}");
+}
+
+#[test]
 fn the_memory_limit_says_what_grew() {
     let cases = [
         ("[0] * 10 ** 12", "a repeat of 1000000000000 items"),

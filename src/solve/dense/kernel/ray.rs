@@ -103,12 +103,34 @@ impl Rays {
     ) -> Option<Lineup<'a>> {
         self.reach(ceiling, cells.len()).then_some(())?;
         let (mut turns, mut counts) = (vec![0; full.len()], None);
-        if self.take_turns::<C, true>(cells, runs, own, full, &mut turns).is_none() {
+        let joined = match is_along_row(runs, own) {
+            true => self.join_row(cells, runs, own, full, &mut turns),
+            false => self.take_turns::<C, true>(cells, runs, own, full, &mut turns),
+        };
+        if joined.is_none() {
             give_back(&mut self.lines, &turns);
             self.take_turns::<C, false>(cells, runs, own, full, &mut turns)?;
             counts = Some(runs[2]);
         }
         Some(Lineup { lines: &mut self.lines, words: &mut self.words, turns, counts, done: 0 })
+    }
+
+    /// Where all the positions are the next cells of one line, the first finds it for the others.
+    fn join_row<C: Cell>(
+        &mut self,
+        cells: &[C],
+        runs: [&[i32]; 3],
+        own: u32,
+        full: &mut [u32],
+        turns: &mut [u32],
+    ) -> Option<()> {
+        self.take_turns::<C, true>(cells, runs, own, full, turns.get_mut(..1)?)?;
+        let (line, set) = (&mut self.lines[self.last], &self.words[self.last * self.depth..]);
+        line.cells += turns.len() as u32 - 1;
+        line.full = bits::first_gap(line.full as usize, |word| set[word]) / 64;
+        full.iter_mut().for_each(|full| *full = line.full.max(*full));
+        turns.fill(self.last as u32);
+        Some(())
     }
 
     /// With `JOINS`, each position must be the next cell of its line, and is counted as such beforehand.
@@ -333,6 +355,15 @@ impl Drop for Lineup<'_> {
             give_back(self.lines, &self.turns[self.done..]);
         }
     }
+}
+
+/// Whether the runs all start at one cell, and each goes along the row to just short of its own position.
+fn is_along_row([firsts, strides, counts]: [&[i32]; 3], own: u32) -> bool {
+    let runs = firsts.iter().zip(strides).zip(counts).zip(own as i32..);
+    // Without an early end, this is done for many runs at once.
+    runs.fold(true, |so_far, (((&first, &stride), &count), place)| {
+        so_far & (first == firsts[0]) & (stride == 1) & (first.wrapping_add(count) == place)
+    })
 }
 
 /// Takes positions off the lines that they have joined.
