@@ -46,8 +46,7 @@ const PROOF: &str =
     "fn proof(code, top) { let p = period(octal(code), limit = top); (p.proved, p.period, p.preperiod) }";
 
 /// Files on two threads, against themselves on one.
-const THREADED: [(&str, Sizes); 3] =
-    [("lego", [1500, 100]), ("euclid", [8000, 100]), ("sweep", [20_000, 100])];
+const THREADED: [(&str, Sizes); 3] = [("lego", [1500, 100]), ("cuts", [1200, 100]), ("sweep", [20_000, 100])];
 
 pub struct Row {
     pub name: String,

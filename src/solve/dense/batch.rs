@@ -227,8 +227,10 @@ impl<'a> Batch<'a> {
                 _ => None,
             };
             reading.best = reading.best.min(key?.into());
-        } else if !self.heaps.map_or_else(|| pairs.is_ready(cells), |_| cells[pairs.high].into() >= SOLVED) {
-            return None;
+        } else if self.heaps.is_some() {
+            (cells[pairs.high].into() >= SOLVED).then_some(())?;
+        } else {
+            pairs.is_ready(cells).then_some(())?;
         }
         reading.has_move = true;
         all.push(pairs);

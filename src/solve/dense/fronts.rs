@@ -15,8 +15,9 @@ use crate::diagnostic::Result;
 use crate::limits::Limits;
 use crate::solve::shape::{Method, Point};
 
-/// More rows than this would not stay in the cache.
+/// A thread's share of a front. More rows would not stay in its cache, and fewer are not worth waking it.
 const MOST_ROWS: usize = 256;
+const LEAST_ROWS: usize = 32;
 /// A smaller table, or one whose cells are cheaper, is filled sooner by one thread.
 const LEAST_VOLUME: u64 = 1 << 14;
 const LEAST_COST: usize = 100;
@@ -75,12 +76,12 @@ impl Sweep {
         let (mut front, mut rows, mut codes) = (VecDeque::<Point>::new(), 0..=layout.row(goal), vec![]);
         let (start, mut waits) = (self.done, 0);
         while waits <= 1000 + (self.done - start) {
-            if front.len() < MOST_ROWS {
+            if front.len() < MOST_ROWS * workers.len() {
                 front.extend(rows.by_ref().map(|row| next_cell(self, row)).find(is_wanted));
             }
             let Some(&first) = front.front() else { break };
             codes.resize(front.len(), None);
-            let share = front.len().div_ceil(workers.len()).max(16);
+            let share = front.len().div_ceil(workers.len()).max(LEAST_ROWS);
             let parts =
                 front.make_contiguous().par_chunks(share).zip(codes.par_chunks_mut(share)).zip(&mut workers);
             let effort = parts.map(|((points, codes), worker)| self.solve_apart(points, codes, worker)).sum();

@@ -105,25 +105,11 @@ impl Lanes {
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl+avx512dq", "x86_64+avx2"))]
 fn execute(instruction: &Instruction, registers: &[Vec<i32>], starts: &[u32], out: &mut [i32]) {
     use crate::ir::{Binary, Builtin};
-    let bindings = |parent: Register| {
-        starts.windows(2).map(|pair| pair[0] as usize..pair[1] as usize).zip(&registers[parent])
-    };
     match *instruction {
         Instruction::Input(_) => {}
         Instruction::Constant(number) => out.fill(number),
-        Instruction::Spread(parent) => {
-            for (lanes, &number) in bindings(parent) {
-                out[lanes].fill(number);
-            }
-        }
-        Instruction::Count(parent) => {
-            for (lanes, &first) in bindings(parent) {
-                out[lanes]
-                    .iter_mut()
-                    .enumerate()
-                    .for_each(|(index, out)| *out = first.wrapping_add(index as i32));
-            }
-        }
+        Instruction::Spread(parent) => spread(out, starts, &registers[parent], 0),
+        Instruction::Count(parent) => spread(out, starts, &registers[parent], 1),
         Instruction::Scale(a, factor, constant) => {
             map(out, &registers[a], |a| a.wrapping_mul(factor).wrapping_add(constant))
         }
@@ -172,6 +158,16 @@ fn execute(instruction: &Instruction, registers: &[Vec<i32>], starts: &[u32], ou
                     if is_inside { so_far.wrapping_add(offset.wrapping_mul(stride)) } else { outside };
                 if so_far < ENDED { so_far } else { place }
             });
+        }
+    }
+}
+
+/// Gives the bindings of each parent its number, rising by `step` from one to the next.
+#[inline(always)]
+fn spread(out: &mut [i32], starts: &[u32], parents: &[i32], step: i32) {
+    for (parent, &first) in parents.iter().enumerate() {
+        for (index, out) in out[starts[parent] as usize..starts[parent + 1] as usize].iter_mut().enumerate() {
+            *out = first.wrapping_add(index as i32 * step);
         }
     }
 }
