@@ -207,13 +207,13 @@ impl<'a> Batch<'a> {
                 }
             }
         }
-        let pairs = Pairs::new(rising, falling, count, fixed);
+        let pairs = Pairs::new(line.kind, rising, falling, count, fixed);
         // Two cases of one line often give the same pairs.
         if all.iter().rev().take(4).any(|&earlier| earlier == pairs) {
             return Some(());
         }
         if let Some(ranking) = reading.ranking {
-            let key = match (self.measure, line.kind) {
+            let key = match (self.measure, pairs.kind) {
                 (Measure::Outcome(_), _) | (Measure::Suspense(_), Compound::Continued) => {
                     pairs.best(cells, ranking, u32::max)
                 }

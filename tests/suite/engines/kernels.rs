@@ -171,6 +171,41 @@ fn large_splits_agree_with_the_search() {
     assert_all_chosen(&plans, &["sparse space where a mask helps", "a vectorised reduction"]);
 }
 
+#[test]
+fn the_same_pieces_under_two_compounds_are_two_moves() {
+    // Every heap of two or more has a move to `g(1) ^ g(n - 1)`, which has ended.
+    let rules =
+        "game g(n) { move self(k) v self(n - k) for k in 1..<n; move self(k) ^ self(n - k) for k in 1..<n }";
+    let mut tables = session(Engine::Auto, rules);
+    assert_eq!(tables.eval("{ks(g(n)) for n in 2..100}").unwrap(), "{1}");
+    assert!(tables.plan().contains("split kernel"));
+}
+
+/// The lines often leave the same pieces, so that only the kind of compound tells their moves apart.
+#[test]
+fn mixed_compounds_agree_with_the_search() {
+    let lines = [
+        "move compound(~, [self(k), self(n - k)]) for k in 1..«<n|n // 2»«|?»",
+        "move compound(~, [self(n - k - 1), self(k)«||, self(1)|, 0»]) for k in 0..<n if n > 1",
+        "move if «odd(n)|k < #» then compound(~, [self(k), self(n - k)]) else compound(~, [self(k), self(n - k)]) for k in 1..<n",
+    ];
+    let families = [
+        ("«selective|conjunctive|shortened»", &["ks(_)", "good(_)"][..], 60),
+        ("«conjunctive|shortened»", &["ks(_, misere)", "good(_, misere)"], 60),
+        ("«selective|continued»", &["suspense(_)", "good(_)"], 60),
+        ("«disjunctive|conjunctive|selective|diminished|continued|shortened»", ALL, 5),
+    ];
+    let mut plans = String::new();
+    for mut dice in seeds(60) {
+        for (kind, values, side) in families {
+            let rules = game(&mut dice, "(n)", &[&lines, &lines, &HEAP_LINES[..1]], kind);
+            let questions = questions(&mut dice, &rules, values, side);
+            plans += &if side > 5 { tables_agree(&rules, &questions) } else { agree(&rules, &questions).1 };
+        }
+    }
+    assert_all_chosen(&plans, &["a vectorised reduction"]);
+}
+
 /// Rows so long that they are filled in bands and strips, with summaries of rays and of scans.
 #[test]
 fn long_rows_agree_with_the_search() {

@@ -2,13 +2,15 @@
 
 use super::{Ranking, Seen};
 use crate::solve::dense::table::{Cell, SOLVED};
+use crate::theory::Compound;
 
 /// So many pairs are ranked side by side.
 const WIDTH: usize = 16;
 
-/// The pairs of the cells `low + i` and `high - i`.
+/// The compounds of the cells `low + i` and `high - i`. Equal pairs are the same moves.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Pairs {
+    pub kind: Compound,
     pub low: usize,
     pub high: usize,
     pub count: usize,
@@ -19,9 +21,9 @@ pub struct Pairs {
 impl Pairs {
     /// The same pairs in one normal form, in which none comes again the other way round.
     #[inline(always)]
-    pub fn new(rising: usize, falling: usize, count: usize, fixed: Option<u32>) -> Self {
+    pub fn new(kind: Compound, rising: usize, falling: usize, count: usize, fixed: Option<u32>) -> Self {
         let (low, high) = (rising, falling).min((falling + 1 - count, rising + count - 1));
-        Self { low, high, count: count.min((high - low) / 2 + 1), fixed }
+        Self { kind, low, high, count: count.min((high - low) / 2 + 1), fixed }
     }
 
     #[inline(always)]
