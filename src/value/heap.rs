@@ -68,6 +68,8 @@ pub(super) fn too_large() -> Fault {
 pub struct Heap {
     lasting: Vec<Value>,
     known: HashTable<Slice>,
+    /// The next such table, where a limit has stopped its making.
+    unfinished: HashTable<Slice>,
     pub(super) scratch: Vec<Value>,
     /// Scratch space below this is not released: it holds items of a list that is being collected.
     floor: usize,
@@ -180,7 +182,7 @@ impl Heap {
         }
         let kept = Slice::new(if items.is_empty() { 0 } else { lasting.len() }, items.len(), 0)?;
         if self.known.len() == self.known.capacity() {
-            self.known = grown(&self.known, lasting, &mut self.limits)?;
+            self.known = grown(&self.known, &mut self.unfinished, lasting, &mut self.limits)?;
         }
         lasting.extend_from_slice(items);
         self.known.insert_unique(hash, kept, |&known| FxBuildHasher.hash_one(within(lasting, known)));
@@ -194,6 +196,7 @@ impl Heap {
 
     /// Frees all that was kept since `extent`. Nothing may refer to it any longer.
     pub fn roll_back(&mut self, extent: Extent) {
+        self.unfinished = HashTable::new();
         self.known.retain(|known| known.start() + known.len() <= extent.items);
         self.lasting.truncate(extent.items);
         self.lasting.shrink_to_fit();
@@ -210,16 +213,23 @@ impl Heap {
     }
 }
 
-/// A table grows by itself too, but cannot be stopped while it does.
+/// A table grows by itself too, but cannot be stopped while it does. This carries on from what `table` has.
 #[cold]
-fn grown(known: &HashTable<Slice>, lasting: &[Value], limits: &mut Limits) -> Result<HashTable<Slice>> {
-    limits.reserve(known.len() as u64, 21, "the index of lists, sets and compounds")?;
-    let mut table = HashTable::with_capacity(16.max(2 * known.len()));
-    for &slice in known {
-        limits.tick(1 + slice.len() as u64)?;
-        table.insert_unique(FxBuildHasher.hash_one(within(lasting, slice)), slice, |_| 0);
+fn grown(
+    known: &HashTable<Slice>,
+    table: &mut HashTable<Slice>,
+    lasting: &[Value],
+    limits: &mut Limits,
+) -> Result<HashTable<Slice>> {
+    if table.is_empty() {
+        limits.reserve(known.len() as u64, 21, "the index of lists, sets and compounds")?;
+        *table = HashTable::with_capacity(16.max(2 * known.len()));
     }
-    Ok(table)
+    for &slice in known.iter().skip(table.len()) {
+        table.insert_unique(FxBuildHasher.hash_one(within(lasting, slice)), slice, |_| 0);
+        limits.tick(1 + slice.len() as u64)?;
+    }
+    Ok(std::mem::take(table))
 }
 
 fn within(lasting: &[Value], slice: Slice) -> &[Value] {

@@ -50,6 +50,8 @@ pub(super) struct Positions {
     owners: Vec<u32>,
     arguments: Vec<Value>,
     known: Index,
+    /// The next table, and how many nodes it has, where a limit has stopped its making.
+    unfinished: Option<(Index, usize)>,
     rulesets: Vec<Ruleset>,
     known_rulesets: FxHashMap<(GameId, Value, Option<Compound>), RulesetId>,
     aliases: FxHashMap<(GameId, Value), Name>,
@@ -61,6 +63,7 @@ impl Default for Positions {
             owners: vec![],
             arguments: vec![],
             known: Index::default(),
+            unfinished: None,
             rulesets: vec![],
             known_rulesets: FxHashMap::default(),
             aliases: FxHashMap::default(),
@@ -96,19 +99,25 @@ impl Positions {
     }
 
     /// Reading the nodes in order is much quicker than letting the table grow by itself, and the
-    /// old table can go first. If a limit stops this, there is no table, and the next node starts it again.
+    /// old table can go first. If a limit stops this, there is no table, and the next node carries it on.
     #[cold]
     #[inline(never)]
     fn rehash(&mut self, limits: &mut Limits, owner: u32, arguments: Value) -> Result<Node> {
         self.known = Index::default();
-        let room = 16.max(self.owners.len() * 3 / 2);
-        limits.reserve(room as u64, Index::COST, "the table of positions")?;
-        let mut known = Index::with_room(room);
-        for (node, (&owner, &arguments)) in self.owners.iter().zip(&self.arguments).enumerate() {
+        let (known, done) = match &mut self.unfinished {
+            Some(unfinished) => unfinished,
+            None => {
+                let room = 16.max(self.owners.len() * 3 / 2);
+                limits.reserve(room as u64, Index::COST, "the table of positions")?;
+                self.unfinished.insert((Index::with_room(room), 0))
+            }
+        };
+        for (&owner, &arguments) in self.owners[*done..].iter().zip(&self.arguments[*done..]) {
             limits.tick(1)?;
-            known.insert(Key::new(owner, arguments), node as u32);
+            known.insert(Key::new(owner, arguments), *done as u32);
+            *done += 1;
         }
-        self.known = known;
+        (self.known, self.unfinished) = (std::mem::take(known), None);
         self.intern(limits, owner, arguments)
     }
 
@@ -121,7 +130,7 @@ impl Positions {
         self.owners.shrink_to_fit();
         self.arguments.truncate(nodes);
         self.arguments.shrink_to_fit();
-        self.known = Index::default();
+        (self.known, self.unfinished) = (Index::default(), None);
         self.rulesets.truncate(rulesets);
         self.known_rulesets.retain(|_, id| id.0 < rulesets);
     }

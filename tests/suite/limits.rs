@@ -109,6 +109,19 @@ fn a_limit_at_any_moment_leaves_the_values_right() {
     }
 }
 
+/// The tables of positions and of lists come to take longer to grow than one entry may.
+#[test]
+fn entries_that_are_each_cut_short_still_get_on() {
+    for item in ["nim(n)", "[n, -n]"] {
+        let mut session = limited().build();
+        for batch in 1..300 {
+            let source = format!("let kept = [{item} for n in {batch}000..{batch}999]");
+            assert!((0..30).any(|_| session.eval(&source).is_ok()), "`{source}` never gets through");
+        }
+        assert_eq!(session.eval(&format!("kept[7] == first({item} for n in [299_007])")).unwrap(), "true");
+    }
+}
+
 #[test]
 fn a_long_source_obeys_the_limits_and_defines_nothing() {
     let mut session = limited().build();

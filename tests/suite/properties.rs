@@ -50,7 +50,8 @@ proptest! {
     #[test]
     fn the_engines_agree_on_any_program(bytes in vec(any::<u8>(), 100)) {
         let mut entries = Choices::new(&bytes).program();
-        entries.push("ks(nim(2) v nim(3))".into());
+        // Whatever the other questions run into, this one is compared.
+        entries.insert(1, "ks(nim(2) v nim(3))".into());
         prop_assert!(assert_agree(&Vec::from_iter(entries.iter().map(String::as_str))) > 0);
     }
 
