@@ -201,7 +201,7 @@ impl Solver {
                 .compound(Compound::Disjunctive, &[&pieces[..index], &pieces[index + 1..]].concat())?;
             let options = match self.promising_options(piece, others, play, wanted)? {
                 Some(options) => options,
-                None => self.distinct_options(piece)?,
+                None => self.options(piece)?,
             };
             for option in options {
                 let mut next = pieces.clone();

@@ -26,6 +26,16 @@ fn the_engines_agree_on_a_cycle_that_is_cut_short() {
     assert_eq!(assert_agree(&[games, question]), 1);
 }
 
+#[test]
+fn the_winning_move_that_is_shown_does_not_depend_on_earlier_questions() {
+    let rules = "game g(n) { move 0; move self(k) v self(n - k - 2) for k in 0..n - 2 }";
+    let [rising, falling] = ["0..9", "9..0 by -1"].map(|order| {
+        let source = format!("{rules}; let met = [g(n) for n in {order}]; draw(g(2) v g(3), misere)");
+        kalmar::Session::builder().build().eval(&source).unwrap()
+    });
+    assert_eq!(rising, falling);
+}
+
 proptest! {
     #![proptest_config(cases(40))]
 
