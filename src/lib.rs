@@ -28,6 +28,7 @@
 //! | stop a run, or watch it | [`Interrupt`], [`Progress`] |
 //! | show what is wrong | [`Diagnostic::render`], or [`Diagnostic::problems`] for spans, hints and fixes |
 //! | highlight, check or complete a text in an editor | [`analyse`] |
+//! | give a text the usual layout | [`format()`] |
 //! | make a prompt | [`Session::revise`], [`Session::reload`], [`Session::definitions`], [`Session::context`] |
 //! | see how a game is solved | [`Session::plan`] |
 //! | compare two versions of a file | [`Session::diff`], [`Session::diff_with`] |
@@ -75,7 +76,7 @@ pub use render::table::Grid;
 pub use report::diff::files::DiffOptions;
 pub use report::{Act, Match, Ply, Seat};
 pub use session::{
-    Analysis, Builder, Context, Description, Identifier, Script, Session, Source, Token, analyse,
+    Analysis, Builder, Context, Description, Identifier, Script, Session, Source, Token, analyse, format,
 };
 pub use solve::Engine;
 pub use syntax::TokenKind;

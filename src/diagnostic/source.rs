@@ -112,7 +112,7 @@ impl Sources {
         Location { source: name.to_owned(), age, bytes: self.given_bytes(span) }
     }
 
-    pub(super) fn line_end(&self, source: SourceId) -> &str {
+    pub fn line_end(&self, source: SourceId) -> &str {
         self.named[source.0 as usize].line_end
     }
 

@@ -1,7 +1,7 @@
 //! Where statements end: newlines, `;`, indentation and brackets.
 
 use super::tokens::{self, Lexeme};
-use super::{MAX_NESTING, excerpt};
+use super::{MAX_NESTING, Rule, excerpt};
 use crate::diagnostic::{Fault, SourceId, Span};
 
 /// The tokens of one statement. Those of a definition with a body end with its `{`.
@@ -14,6 +14,13 @@ pub(super) struct Chunk<'a> {
     pub follows: bool,
     /// Why it is not worth parsing.
     pub fault: Option<Fault>,
+}
+
+impl Chunk<'_> {
+    /// The rule of the grammar that reads it.
+    pub fn rule(&self) -> Rule {
+        if self.tokens[0].is_body_word() { Rule::body_line } else { Rule::statement }
+    }
 }
 
 pub(super) fn cut<'a>(tokens: &'a [Lexeme<'a>], text: &'a str, source: SourceId) -> Vec<Chunk<'a>> {
@@ -199,7 +206,7 @@ impl<'a> Cutter<'a> {
                 fault.label("starts here").hint("put it on a line of its own, or write `;` before it"),
             );
         }
-        let is_doubtful = matches!(sign, "-" | "−" | "(" | "[" | "v") && token.indent > previous.indent;
+        let is_doubtful = token.may_continue() && token.indent > previous.indent;
         is_doubtful.then(|| {
             let fault = Fault::new(format!("an indented line that starts with `{sign}` is ambiguous")).at(place);
             fault.label("a new statement, or the rest of the line before?").hint(format!(

@@ -7,6 +7,7 @@
 mod clauses;
 mod commas;
 mod expressions;
+mod format;
 pub mod habits;
 mod layout;
 mod mistakes;
@@ -16,6 +17,7 @@ mod tokens;
 pub mod tree;
 
 pub use clauses::parse_clauses;
+pub use format::formatted;
 pub use layout::is_incomplete;
 pub use statements::{help_above, parse, parse_expression, parse_within};
 pub use tokens::{BODY_WORDS, RESERVED, TokenKind, tokens};

@@ -100,8 +100,7 @@ impl StatementReader<'_> {
         let offset = chunk.tokens[0].start();
         let text = &self.text[offset..chunk.tokens[chunk.tokens.len() - 1].end()];
         let (known, span) = (self.tree.faults.len(), self.source.span(offset..offset + text.len()));
-        let form = if chunk.tokens[0].is_body_word() { Rule::body_line } else { Rule::statement };
-        let mut pairs = KalmarGrammar::parse(form, text).map_err(|error| {
+        let mut pairs = KalmarGrammar::parse(chunk.rule(), text).map_err(|error| {
             self.tree.unread.push((known..known + 1, span));
             mistakes::explain(&error, chunk, self.text, self.source)
         })?;

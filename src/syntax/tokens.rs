@@ -104,6 +104,11 @@ impl Lexeme<'_> {
         matches!(self.text, "game" | "fn" | "let" | "use" | "check" | "move") || self.is_body_word()
     }
 
+    /// Whether, at the start of a line, it could as well go on from the line before.
+    pub fn may_continue(&self) -> bool {
+        matches!(self.text, "-" | "−" | "(" | "[" | "v")
+    }
+
     pub fn is_body_word(&self) -> bool {
         self.kind == TokenKind::Keyword && BODY_WORDS.contains(&self.text)
     }
@@ -152,7 +157,7 @@ impl<'a> Place<'a> {
     }
 }
 
-fn scan(text: &str) -> impl Iterator<Item = Lexeme<'_>> {
+pub(super) fn scan(text: &str) -> impl Iterator<Item = Lexeme<'_>> {
     let (mut rest, mut indent, mut after_operand) = (text, 0, false);
     let mut place = Place::default();
     std::iter::from_fn(move || {
