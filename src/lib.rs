@@ -35,7 +35,8 @@
 //! | solve, draw or play the brick puzzle | [`mllego`] |
 //!
 //! The `kalmar` command uses nothing but this API. The default feature `cli` builds it, and a program that
-//! embeds Kalmar can leave it out, with `default-features = false`.
+//! embeds Kalmar can leave it out, with `default-features = false`. The feature `native`, which `cli`
+//! implies, adds what needs an operating system: `Disk` for the real files, and `machine` for the default limits.
 #![warn(missing_docs)]
 
 mod answer;
@@ -47,11 +48,15 @@ mod diagnostic;
 #[path = "../tests/suite/dice.rs"]
 #[expect(dead_code, reason = "only the suite fills templates")]
 mod dice;
+#[cfg(feature = "native")]
+mod disk;
 mod eval;
 mod io;
 mod ir;
 mod limits;
 mod lower;
+#[cfg(feature = "native")]
+pub mod machine;
 pub mod mllego;
 mod prelude;
 mod render;
@@ -65,6 +70,8 @@ mod value;
 pub use answer::{Answer, Data, Elements, Fields, FileFormat, Format, Pairs};
 pub use cache::Store;
 pub use diagnostic::{Cause, Diagnostic, Fix, Label, Location, Problem, nearest, printable};
+#[cfg(feature = "native")]
+pub use disk::Disk;
 pub use io::{Files, Output};
 pub use limits::{Interrupt, Progress};
 pub use lower::NameKind;

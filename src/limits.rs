@@ -261,6 +261,11 @@ impl Limits {
     }
 }
 
+/// The bytes that this process holds in memory.
+pub fn resident() -> u64 {
+    memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64)
+}
+
 /// Runs `work` with room on the stack for the deepest expression that the parser lets through.
 #[inline]
 pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {

@@ -8,7 +8,7 @@ use super::Session;
 use crate::answer::Format;
 use crate::cache::{Outbox, Store};
 use crate::io::{Files, Io, Output};
-use crate::limits::{Limits, Progress};
+use crate::limits::{Limits, Progress, resident};
 use crate::solve::Engine;
 
 /// The settings of a [`Session`]. Without any, it has no limits and no files, and drops its output.
@@ -30,9 +30,7 @@ impl Default for Builder {
             return builder;
         }
         let origin = OnceLock::new();
-        builder
-            .clock(move || origin.get_or_init(Instant::now).elapsed())
-            .memory_gauge(|| memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64))
+        builder.clock(move || origin.get_or_init(Instant::now).elapsed()).memory_gauge(resident)
     }
 }
 

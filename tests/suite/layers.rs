@@ -8,7 +8,7 @@ use regex_lite::Regex;
 
 use crate::common::{ROOT, assert_none, files_under, has_extension};
 
-const LAYERS: &str = "diagnostic limits cache theory syntax ir lower value definitions eval solve render mllego answer io data report prelude session";
+const LAYERS: &str = "diagnostic limits cache theory syntax ir lower value definitions eval solve render mllego answer io disk machine data report prelude session";
 
 /// Each module by its path from `src`, with its code. Tests may import anything, and are left out.
 fn modules() -> impl Iterator<Item = (PathBuf, String)> {
@@ -25,7 +25,7 @@ fn modules() -> impl Iterator<Item = (PathBuf, String)> {
 fn library() -> impl Iterator<Item = (PathBuf, String, String)> {
     modules().filter_map(|(path, code)| {
         let layer = path.iter().next()?.to_str()?.to_owned();
-        (layer != "bin" && layer != "lib").then_some((path, layer, code))
+        (!["bin", "bindings", "lib"].contains(&&*layer)).then_some((path, layer, code))
     })
 }
 
@@ -146,7 +146,7 @@ fn each_module_imports_only_those_before_it() {
 #[test]
 fn the_library_touches_no_terminal_or_disk() {
     let outside = Regex::new(r"\b(e?print(ln)?!|dbg!|std(in|out|err)\(\)|std::fs\b|process::exit)").unwrap();
-    assert_none(library().filter_map(|(path, _, code)| {
+    assert_none(library().filter(|(_, layer, _)| layer != "disk").filter_map(|(path, _, code)| {
         outside.find(&code).map(|found| format!("{} uses {}", path.display(), found.as_str()))
     }));
 }

@@ -8,7 +8,7 @@ use std::{fs, thread};
 
 use kalmar::Files;
 
-use crate::files::Disk;
+use crate::files::DISK;
 
 /// The index, where a tree is wanted.
 pub const INDEX: &str = ":0";
@@ -188,14 +188,14 @@ impl Files for Trees {
     fn read(&self, name: &str) -> io::Result<Vec<u8>> {
         match self.locate(name) {
             (Some(tree), path) => tree.read(Path::new(path)),
-            (None, path) => self.check_absolute(path).and_then(|()| Disk.read(path)),
+            (None, path) => self.check_absolute(path).and_then(|()| DISK.read(path)),
         }
     }
 
     fn open(&self, name: &str) -> io::Result<Box<dyn Read + '_>> {
         match self.locate(name) {
             (Some(_), _) => Ok(Box::new(io::Cursor::new(self.read(name)?))),
-            (None, path) => self.check_absolute(path).and_then(|()| Disk.open(path)),
+            (None, path) => self.check_absolute(path).and_then(|()| DISK.open(path)),
         }
     }
 
@@ -207,7 +207,7 @@ impl Files for Trees {
     fn identity(&self, name: &str) -> String {
         match self.locate(name) {
             (Some(tree), path) => format!("{}:{}", tree.id, normal(Path::new(path)).display()),
-            (None, path) => Disk.identity(path),
+            (None, path) => DISK.identity(path),
         }
     }
 }

@@ -130,7 +130,9 @@ fn perform(task: Task, kit: &Kit, json: bool, has_prompt: bool) -> Result<(), Di
                     ));
                 }
             };
-            files::replace(&path, picture.as_bytes()).map_err(|error| unwritable(&error.to_string(), None))
+            files::DISK
+                .replace(&path, picture.as_bytes())
+                .map_err(|error| unwritable(&error.to_string(), None))
         }
         Task::Play { input: Input { puzzle: None, file: None }, level } => {
             play(Conversation::at_level(kit, level.unwrap_or(1))?, kit, has_prompt)

@@ -1,16 +1,16 @@
 //! The options that every command shares, and the session that they describe.
 
+use std::io;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
-use std::{io, thread};
 
 use clap::{ValueEnum, ValueHint};
-use kalmar::{Builder, Diagnostic, Files, Output, Session};
+use kalmar::{Builder, Diagnostic, Files, Output, Session, machine};
 
 use crate::cache::Folder;
-use crate::files::Disk;
-use crate::{memory, player, stderr, stop, terminal};
+use crate::files::DISK;
+use crate::{player, stderr, stop, terminal};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -29,7 +29,7 @@ pub struct Options {
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
     pub timeout: Option<Duration>,
     /// Stop at this much memory: 512M, 2G [default: half of all]
-    #[arg(long, global = true, value_name = "SIZE", value_parser = memory::size, allow_negative_numbers = true)]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = machine::parse_size, allow_negative_numbers = true)]
     pub max_memory: Option<u64>,
     /// Keep the tables of long runs in this folder, and go on from them
     #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
@@ -60,7 +60,7 @@ pub enum Engine {
 impl Options {
     /// A session on the real terminal and disk, which Ctrl-C stops.
     pub fn session(&self, show: fn(Output) -> io::Result<()>) -> Result<Session, Diagnostic> {
-        self.session_on(Disk, show)
+        self.session_on(DISK.clone(), show)
     }
 
     /// The same with other files.
@@ -69,7 +69,6 @@ impl Options {
         files: impl Files + 'static,
         show: fn(Output) -> io::Result<()>,
     ) -> Result<Session, Diagnostic> {
-        let threads = self.threads.or_else(|| thread::available_parallelism().ok());
         let builder = self
             .builder()
             .output(show)
@@ -86,7 +85,7 @@ impl Options {
                 Engine::Auto => kalmar::Engine::Auto,
                 Engine::Plain => kalmar::Engine::Plain,
             })
-            .threads(memory::threads(threads.map_or(1, NonZero::get)));
+            .threads(machine::threads(self.threads));
         let folder = self.cache.as_deref().filter(|_| self.engine == Engine::Auto).and_then(Folder::open);
         let mut session = folder.into_iter().fold(builder, Builder::cache).build();
         for (name, expression) in &self.settings.set {
@@ -98,7 +97,7 @@ impl Options {
 
     /// A builder with the limits and the progress bar.
     pub fn builder(&self) -> Builder {
-        let max_memory = self.max_memory.unwrap_or_else(memory::default_limit);
+        let max_memory = self.max_memory.unwrap_or_else(machine::default_memory);
         let builder = Session::builder().progress(stderr::progress).max_memory(max_memory);
         self.timeout.into_iter().fold(builder, Builder::timeout)
     }

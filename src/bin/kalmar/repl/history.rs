@@ -58,7 +58,7 @@ fn read(path: &Path) -> io::Result<Vec<String>> {
     let latest: Vec<_> = lines[lines.len().saturating_sub(LENGTH)..].iter().flatten().cloned().collect();
     // Another program's file is never cut.
     if lines.iter().flatten().count() > 2 * LENGTH {
-        _ = files::replace(path, latest.iter().map(|entry| line(entry)).collect::<String>().as_bytes());
+        _ = files::DISK.replace(path, latest.iter().map(|entry| line(entry)).collect::<String>().as_bytes());
     }
     Ok(latest)
 }

@@ -17,7 +17,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use self::editor::Editor;
 use self::help::{PromptCommand, find_command};
-use crate::files::{self, Disk};
+use crate::files::{self, DISK};
 use crate::terminal;
 
 type Result<T = ()> = std::result::Result<T, Diagnostic>;
@@ -131,7 +131,7 @@ impl Repl<'_> {
     }
 
     fn load(&mut self, path: PathBuf) -> Result {
-        let identity = |path: &Path| Disk.identity(&path.to_string_lossy());
+        let identity = |path: &Path| DISK.identity(&path.to_string_lossy());
         let known = self.files.iter().find(|known| identity(known) == identity(&path)).cloned();
         let source = files::read(known.as_ref().unwrap_or(&path))?;
         // A file with a mistake counts too, so that `:reload` takes it once it is mended.
@@ -168,7 +168,7 @@ impl Repl<'_> {
             Some(own) => own.location.as_ref().map(|own| PathBuf::from(&own.source)),
             None => self.files.last().cloned(),
         };
-        match (file.filter(|path| files::is_source(path)), found) {
+        match (file.filter(|path| DISK.is_source(path)), found) {
             (Some(path), _) if self.files.is_empty() => {
                 edit::file(&path).map(|()| terminal::remark("to read the file again, enter its `use` again"))
             }
@@ -204,7 +204,7 @@ impl Repl<'_> {
         let script = self.session.script(&name)?;
         if script.text.is_empty() {
             return Err(Diagnostic::error("nothing is defined yet, so nothing was saved", None));
-        } else if files::is_source(path) {
+        } else if DISK.is_source(path) {
             let message =
                 format!("{name} is a source of this session, and would lose its checks and comments");
             return Err(Diagnostic::error(message, Some("save under another name")));
@@ -212,7 +212,7 @@ impl Repl<'_> {
             terminal::remark("nothing was saved");
             return Ok(());
         }
-        files::replace(path, script.text.as_bytes())
+        DISK.replace(path, script.text.as_bytes())
             .map_err(|error| Diagnostic::error(format!("cannot write {name}: {error}"), None))?;
         script.remarks.iter().for_each(|remark| terminal::remark(&format!("note: {remark}")));
         terminal::remark(&format!("saved {name}"));
