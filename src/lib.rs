@@ -23,6 +23,8 @@
 //! | to | use |
 //! | --- | --- |
 //! | get a value, as text, [`Data`] or a [`Document`] | [`Session::eval`], which gives an [`Answer`] |
+//! | pass values in, and work with the result | [`Session::eval_with`] and [`Session::run_with`], which take each as a [`Given`] |
+//! | show a result in a web page | [`Answer::html`], with [`HTML_STYLE`] |
 //! | play a game step by step | [`Session::play`], which gives a [`Match`] |
 //! | run a program, and receive its [`Output`] | [`Session::run`], or [`Session::run_all`] for several [`Source`]s |
 //! | stop a run, or watch it | [`Interrupt`], [`Progress`] |
@@ -67,7 +69,7 @@ mod syntax;
 mod theory;
 mod value;
 
-pub use answer::{Answer, Data, Elements, Fields, FileFormat, Format, Pairs};
+pub use answer::{Answer, Data, Elements, Fields, FileFormat, Format, Pairs, Seal};
 pub use cache::Store;
 pub use diagnostic::{Cause, Diagnostic, Fix, Label, Location, Problem, nearest, printable};
 #[cfg(feature = "native")]
@@ -77,13 +79,15 @@ pub use limits::{Interrupt, Progress};
 pub use lower::NameKind;
 pub use render::colour::Colour;
 pub use render::document::{Block, Document, Picture};
+pub use render::html::HTML_STYLE;
 pub use render::sheet::{Cell, Sheet};
 pub use render::styled::{Flow, Stretch, Styled};
 pub use render::table::Grid;
 pub use report::diff::files::DiffOptions;
 pub use report::{Act, Match, Ply, Seat};
 pub use session::{
-    Analysis, Builder, Context, Description, Identifier, Script, Session, Source, Token, analyse, format,
+    Analysis, Builder, Context, Description, Given, Identifier, Script, Session, Source, Token, analyse,
+    format,
 };
 pub use solve::Engine;
 pub use syntax::TokenKind;

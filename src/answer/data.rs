@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Write};
 
+use rustc_hash::FxHashMap;
+
 use crate::syntax::quoted;
 
 /// A typed value, borrowed from an [`Answer`](crate::Answer). It displays as Kalmar's source, and a record as `<report>`.
@@ -38,7 +40,8 @@ pub enum Data<'a> {
     Function(&'a str),
     /// A report, or a part of one.
     Record(Fields<'a>),
-    /// A report inside another value or a printed line, which only a session with [`Format::Json`](crate::Format::Json) opens.
+    /// A report inside another value or a printed line, which only [`Format::Json`](crate::Format::Json) and
+    /// [`Session::eval_with`](crate::Session::eval_with) open.
     Unopened,
 }
 
@@ -64,7 +67,14 @@ pub struct Tape {
     /// All the words, one after another, and where each ends.
     letters: String,
     ends: Vec<usize>,
+    /// By source.
+    pub seals: FxHashMap<String, Seal>,
 }
+
+/// A hash of the rules that a value's source stood for: the text of each game and function that it reaches, with all that
+/// these read. It is the same in every session that has those rules, unless they read files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Seal(pub u128);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Notch {

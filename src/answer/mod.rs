@@ -7,11 +7,12 @@ use std::borrow::Cow;
 use std::fmt;
 
 use self::data::Dialect;
-pub use self::data::{Data, Elements, Fields, Nest, Notch, Pairs, Tape, UNOPENED, Wording};
+pub use self::data::{Data, Elements, Fields, Nest, Notch, Pairs, Seal, Tape, UNOPENED, Wording};
 pub use self::format::{Facet, FileFormat, Format, Profile, SHEETS};
 use crate::diagnostic::{Diagnostic, Fault, Result, Sources, printable};
 use crate::render::colour::Paint;
 use crate::render::document::{Block, Document, painted};
+use crate::render::html::html;
 use crate::render::layout::Layout;
 use crate::render::paper::{self, Captioned};
 use crate::render::sheet::{Cell, Sheet, separated};
@@ -69,9 +70,45 @@ impl Answer {
     ///
     /// A report pays in full only for what the session's format shows. The rest is left out if it is large,
     /// which starts at some ten thousand cells. Its data then has only the fields that a program can read, or,
-    /// if these are large too, is [`Data::Nothing`]. With [`Format::Json`] the data is always whole.
+    /// if these are large too, is [`Data::Nothing`]. With [`Format::Json`] the data is always whole, and
+    /// [`Session::eval_with`](crate::Session::eval_with) gives all of every report.
     pub fn data(&self) -> Data<'_> {
         self.tape.whole().next().unwrap_or(Data::Nothing)
+    }
+
+    /// For the source of a board, position, ruleset or function in the data of [`Session::eval_with`](crate::Session::eval_with):
+    /// what lets it go back in, as [`Given::Sealed`](crate::Given::Sealed).
+    pub fn seal(&self, source: &str) -> Option<Seal> {
+        self.tape.seals.get(source).copied()
+    }
+
+    /// The document as one `<div>` for a page that has [`HTML_STYLE`](crate::HTML_STYLE): styled text, tables, and pictures
+    /// as SVG. The middle of a large table is left out, and the end of a very long text.
+    pub fn html(&self) -> String {
+        let document = self.document();
+        let has_picture = document.body.iter().any(|block| matches!(block, Block::Picture(_)));
+        match &document.appendix {
+            Some(block @ Block::Picture(picture)) if !has_picture => {
+                // The body ends with the same board in letters.
+                let rest = document.body.len().saturating_sub(picture.is_position().into());
+                let (rest, age) =
+                    if self.is_old() { (rest.saturating_sub(1), document.body.last()) } else { (rest, None) };
+                html(&Vec::from_iter(document.body[..rest].iter().chain([block]).chain(age).cloned()))
+            }
+            _ => html(&document.body),
+        }
+    }
+
+    /// The formats that [`Self::render`] has for this answer. It may still refuse a table that does not suit one, such as a
+    /// b-file with two columns of values.
+    pub fn formats(&self) -> Vec<FileFormat> {
+        use FileFormat::*;
+        let mut formats = vec![Text, Json, Csv, Tsv];
+        if let Topic::Report { profile, .. } = self.topic {
+            formats.extend(profile.files().into_iter().filter(|own| !matches!(own, Json | Csv | Tsv)));
+        }
+        formats.retain(|&format| self.admit(format).is_ok());
+        formats
     }
 
     /// The answer as styled text, tables and pictures.
@@ -101,15 +138,15 @@ impl Answer {
         Self { topic: Topic::Line { is_single: true }, document, paint, ..Self::default() }
     }
 
-    pub(crate) fn file(&self, format: FileFormat) -> Result<Vec<u8>> {
+    /// Refuses a format that this answer has nothing for.
+    fn admit(&self, format: FileFormat) -> Result<()> {
         use FileFormat::*;
         let (needs, is_offered) = match self.topic {
             Topic::Report { profile, .. } => (profile.needs(format), profile.files().contains(&format)),
             _ => (if format == Json { &[Facet::Data][..] } else { &[] }, false),
         };
-        let unfit = || Fault::new(format!("this answer cannot be written as {format:?}"));
         if !is_offered && !matches!(format, Text | Json | Csv | Tsv) {
-            return Err(unfit());
+            return Err(unfit(format));
         }
         if needs.iter().any(|facet| self.left_out.contains(facet))
             || format == Json && self.tape.has_unopened()
@@ -117,15 +154,28 @@ impl Answer {
             return Err(Fault::new(format!("what {format:?} shows was left out of this answer"))
                 .hint("use `save`, or a session that has this format"));
         }
+        match format {
+            Svg | Tikz | Dot | Walnut if self.document.appendix.is_none() && self.is_proof() => {
+                let fault = Fault::new("there is no automaton to save, since nothing was proved");
+                Err(fault.hint("test the report's field `proved` first"))
+            }
+            Source if self.document.appendix.is_none() => {
+                let fault = Fault::new("there is no source to save, since no formula was found");
+                Err(fault.hint("test the report's field `found` first"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn file(&self, format: FileFormat) -> Result<Vec<u8>> {
+        use FileFormat::*;
+        self.admit(format)?;
+        let unfit = || unfit(format);
         let picture = || {
             let mut blocks = self.document.body.iter().chain(&self.document.appendix);
             blocks.find_map(|block| if let Block::Picture(picture) = block { Some(picture) } else { None })
         };
         let text = match format {
-            Svg | Tikz | Dot | Walnut if self.document.appendix.is_none() && self.is_proof() => {
-                let fault = Fault::new("there is no automaton to save, since nothing was proved");
-                return Err(fault.hint("test the report's field `proved` first"));
-            }
             Walnut => picture().and_then(|picture| picture.walnut()).ok_or_else(unfit)?,
             Png => return picture().and_then(|picture| picture.png()).ok_or_else(unfit),
             Svg => picture().ok_or_else(unfit)?.svg(),
@@ -142,13 +192,13 @@ impl Answer {
                 Fault::new("a b-file holds one number for each index, and the index counts up by one")
                     .hint("save a table such as `table(grundy(kayles(n)) for n in 0..99)`, or use `.csv`")
             })?,
-            Source if self.document.appendix.is_none() => {
-                let fault = Fault::new("there is no source to save, since no formula was found");
-                return Err(fault.hint("test the report's field `found` first"));
-            }
             Source => painted(self.document.appendix.as_slice(), Paint::PLAIN),
         };
         Ok(text.into_bytes())
+    }
+
+    fn is_old(&self) -> bool {
+        matches!(self.topic, Topic::Report { is_old: true, .. })
     }
 
     fn is_proof(&self) -> bool {
@@ -241,6 +291,10 @@ impl Answer {
             .map(|grid| ((grid.is_named || !is_alone).then_some(&*grid.title), Cow::Borrowed(&grid.sheet)));
         tables.collect()
     }
+}
+
+fn unfit(format: FileFormat) -> Fault {
+    Fault::new(format!("this answer cannot be written as {format:?}"))
 }
 
 fn cell(item: Elements) -> Cell {

@@ -22,6 +22,10 @@ pub struct Definitions {
     pub(super) constants: FxHashMap<GlobalId, Value>,
     /// For each constant, how many its `let` has set, unless that read `_` or was overruled; and what it read.
     pub lets: FxHashMap<GlobalId, (Option<usize>, Readings)>,
+    /// The names that hold only in the entry at hand.
+    pub lent: Vec<(Name, GlobalId)>,
+    /// Globals that were lent, and that nothing reads any more.
+    pub spare: Vec<GlobalId>,
 }
 
 /// What a global stands for at some moment.
@@ -47,8 +51,8 @@ impl Definitions {
     pub fn with_prelude(prelude: &str) -> Result<(Self, Entry), Vec<Fault>> {
         let (sources, mut program) = (Sources::with_prelude(prelude), Program::default());
         let (scope, entry) = Scope::with_prelude(&mut program, &sources)?;
-        let (taken, constants, lets) = Default::default();
-        Ok((Self { sources, scope, program, taken, constants, lets }, entry))
+        let (taken, constants, lets, lent, spare) = Default::default();
+        Ok((Self { sources, scope, program, taken, constants, lets, lent, spare }, entry))
     }
 
     /// Checks an entry and adds its definitions. After a fault, they must be [undone](Self::undo).
@@ -60,7 +64,9 @@ impl Definitions {
         loader: Loader,
     ) -> Result<Entry, Vec<Fault>> {
         let source = self.sources.add(name, text).map_err(|fault| vec![fault])?;
-        let entry = self.scope.lower(source, &mut self.program, &mut self.sources, limits, loader)?;
+        let entry = self.scope.lending(&self.lent, |scope| {
+            scope.lower(source, &mut self.program, &mut self.sources, limits, loader)
+        })?;
         self.note_names();
         Ok(entry)
     }
@@ -92,6 +98,8 @@ impl Definitions {
             taken: self.taken.clone(),
             constants: self.constants.clone(),
             lets: self.lets.clone(),
+            lent: self.lent.clone(),
+            spare: self.spare.clone(),
         }
     }
 
@@ -128,6 +136,12 @@ impl Definitions {
 
     pub fn set_constant(&mut self, global: GlobalId, kept: Value) {
         self.constants.insert(global, kept);
+    }
+
+    /// Lets later entries have these lent globals, so that a loop of entries adds none.
+    pub fn release(&mut self, globals: Vec<GlobalId>) {
+        globals.iter().for_each(|global| _ = self.constants.remove(global));
+        self.spare.extend(globals);
     }
 
     pub fn sense(&self, global: GlobalId) -> Sense {

@@ -39,6 +39,8 @@ pub struct Problem {
 pub struct Label {
     /// The place.
     pub location: Location,
+    /// The line on which it starts, and the character in that line, both counted from 1.
+    pub start: [usize; 2],
     /// A few words to show beside it.
     pub text: Option<String>,
 }
@@ -114,8 +116,11 @@ impl Problem {
         let words: Vec<_> =
             [&details.message].into_iter().chain(&details.notes).map(|words| shortened(words)).collect();
         let mut lines = words.iter().flat_map(|words| words.split('\n')).map(str::to_owned);
-        let label =
-            |span, text: Option<&str>| Label { location: sources.locate(span), text: text.map(shortened) };
+        let label = |span, text: Option<&str>| Label {
+            location: sources.locate(span),
+            start: [sources.line(span), sources.column(span)],
+            text: text.map(shortened),
+        };
         let place = details.place.map(|place| label(place, details.label.as_deref()));
         let others = details.others.iter().filter(|(span, _)| place.is_some() && !span.in_prelude());
         let others: Vec<_> = others.map(|(span, text)| label(*span, Some(text))).collect();

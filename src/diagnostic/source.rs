@@ -125,6 +125,16 @@ impl Sources {
         self.snippet(span).split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
+    /// The character of its line at which the span starts, counted from 1.
+    pub(super) fn column(&self, span: Span) -> usize {
+        let text = self.text(span.source);
+        1 + text[..text.floor_char_boundary(span.start as usize)]
+            .chars()
+            .rev()
+            .take_while(|&own| own != '\n')
+            .count()
+    }
+
     /// The line on which the span starts, counted from 1.
     pub fn line(&self, span: Span) -> usize {
         let before = self.text(span.source).bytes().take(span.start as usize);

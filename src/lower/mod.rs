@@ -10,6 +10,7 @@ mod code;
 mod definitions;
 mod expressions;
 mod file;
+mod lent;
 mod mentions;
 mod names;
 mod query;

@@ -84,6 +84,10 @@ impl Picture {
         }
     }
 
+    pub(crate) fn is_position(&self) -> bool {
+        matches!(*self.0, Artwork::Position(..) | Artwork::Headed(..))
+    }
+
     pub(crate) fn tikz(&self) -> Option<Result<String>> {
         self.scene().as_ref().map(tikz)
     }

@@ -7,6 +7,7 @@ pub mod diagram;
 pub mod diff;
 pub mod document;
 pub mod graph;
+pub mod html;
 pub mod latex;
 pub mod layout;
 pub mod network;

@@ -30,6 +30,12 @@ pub fn rows(solving: &mut Solving, board: Slice) -> Result<Styled> {
     Ok(Styled::lines(Diagram::board(&solving.heap.row_strings(board)).close_lines()))
 }
 
+pub fn picture(solving: &mut Solving, board: Slice) -> Result<Block> {
+    solving.limits.tick(16 * board.len() as u64)?;
+    let strip = Strip(vec![Diagram::board(&solving.heap.row_strings(board))]);
+    Ok(Block::picture(Artwork::Position(strip, solving.brief(Value::Board(board)))))
+}
+
 impl Report for DrawnBoard {
     fn profile(&self) -> Profile {
         Profile { kind: "draw", fields: &[], formats: &[Svg, Tikz] }
@@ -44,8 +50,6 @@ impl Report for DrawnBoard {
     }
 
     fn appendix(&self, solving: &mut Reporting) -> Result<Option<Block>> {
-        solving.limits.tick(16 * self.0.len() as u64)?;
-        let strip = Strip(vec![Diagram::board(&solving.heap.row_strings(self.0))]);
-        Ok(Some(Block::picture(Artwork::Position(strip, solving.brief(Value::Board(self.0))))))
+        picture(solving, self.0).map(Some)
     }
 }

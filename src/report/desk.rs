@@ -5,6 +5,7 @@ use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use super::detail::{Detail, Members};
+use super::seal::Sealer;
 use crate::answer::Profile;
 use crate::data::Shelf;
 use crate::definitions::Readings;
@@ -23,6 +24,7 @@ use crate::value::{OLD, Value};
 pub struct Desk {
     pub io: RefCell<Io>,
     pub shelf: RefCell<Shelf>,
+    pub sealer: RefCell<Sealer>,
     pub reports: RefCell<Vec<(Arc<dyn Report>, Readings)>>,
     /// What the running statement reads. A report that it makes is of this time.
     pub readings: Readings,
@@ -91,6 +93,7 @@ impl Desk {
         Self {
             io: io.into(),
             shelf: RefCell::default(),
+            sealer: RefCell::default(),
             reports: RefCell::default(),
             readings: Readings::default(),
         }

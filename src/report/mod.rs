@@ -20,6 +20,7 @@ mod prove;
 mod quotient;
 mod record;
 mod save;
+mod seal;
 mod series;
 mod serve;
 mod shorthand;
@@ -31,4 +32,4 @@ mod ways;
 
 pub use self::desk::{Desk, Reporting};
 pub use self::play::{Act, Match, Ply, Seat};
-pub use self::show::show;
+pub use self::show::{show, whole};

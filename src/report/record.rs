@@ -11,6 +11,8 @@ use crate::value::{Sort, Value};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Inner {
     Data,
+    /// Its data; and whatever is recorded as source gets a seal.
+    Sealed,
     /// Its text, if it lies within at most so many collections.
     Text(u8),
     Nothing,
@@ -37,12 +39,20 @@ impl Reporting<'_> {
             Value::Inf => tape.push(Notch::Infinity),
             Value::False | Value::True => tape.push(Notch::Truth(value == Value::True)),
             Value::Text(_) => tape.word(Wording::Text, &self.unquoted(value)?),
-            Value::Board(_) => tape.word(Wording::Board, &self.source(value)?),
-            Value::Atom(_) | Value::Compound(_) => tape.word(Wording::Position, &self.source(value)?),
-            Value::Ruleset(_) | Value::Family(_) => tape.word(Wording::Ruleset, &self.source(value)?),
-            Value::Function(_) | Value::Builtin(_) => tape.word(Wording::Function, &self.source(value)?),
+            Value::Board(_) => self.record_source(Wording::Board, value, inner, tape)?,
+            Value::Atom(_) | Value::Compound(_) => {
+                self.record_source(Wording::Position, value, inner, tape)?
+            }
+            Value::Ruleset(_) | Value::Family(_) => {
+                self.record_source(Wording::Ruleset, value, inner, tape)?
+            }
+            Value::Function(_) | Value::Builtin(_) => {
+                self.record_source(Wording::Function, value, inner, tape)?
+            }
             Value::Report(_) => match (inner, self.desk.report(value)) {
-                (Inner::Data, Some(report)) => self.record_report(&*report, value, true, inner, tape)?,
+                (Inner::Data | Inner::Sealed, Some(report)) => {
+                    self.record_report(&*report, value, true, inner, tape)?
+                }
                 (Inner::Text(_), _) => tape.word(Wording::Unopened, &self.unquoted(value)?),
                 _ => tape.word(Wording::Unopened, UNOPENED),
             },
@@ -72,6 +82,16 @@ impl Reporting<'_> {
         Ok(())
     }
 
+    fn record_source(&mut self, wording: Wording, value: Value, inner: Inner, tape: &mut Tape) -> Result<()> {
+        let source = self.source(value)?;
+        tape.word(wording, &source);
+        if inner == Inner::Sealed {
+            let seal = self.desk.sealer.borrow_mut().seal(&mut self.solving, value)?;
+            tape.seals.insert(source, seal);
+        }
+        Ok(())
+    }
+
     /// The report that is this value.
     pub(super) fn record_report(
         &mut self,
@@ -97,6 +117,7 @@ impl Reporting<'_> {
         match detail {
             Detail::Absent => tape.push(Notch::Nothing),
             Detail::Value(value) => self.record(value, inner, tape)?,
+            Detail::Option(option) if inner == Inner::Sealed => self.record(option, inner, tape)?,
             Detail::Option(option) => {
                 tape.word(Wording::Position, &self.print(|out| out.option(option))?.text)
             }

@@ -6,7 +6,7 @@ use super::detail::Detail;
 use super::record::Inner;
 use super::summary::Summarised;
 use crate::answer::{Answer, Facet, FileFormat, Format, Tape, Topic};
-use crate::diagnostic::{Reason, Result, printable};
+use crate::diagnostic::{Cause, Reason, Result, printable};
 use crate::io::Output;
 use crate::render::document::Block;
 use crate::solve::Solving;
@@ -31,6 +31,9 @@ pub fn show(solving: &mut Reporting, value: Value) -> Result<Option<Answer>> {
             {
                 let source = Block::Verbatim(printable(&answer.data().to_string()).into());
                 answer.document.body = vec![source, Block::Verbatim(board::rows(solving, board)?)];
+                if board.len() as u64 <= SPARE / 16 {
+                    answer.document.appendix = Some(board::picture(solving, board)?);
+                }
             }
             Ok(Some(answer))
         }
@@ -41,6 +44,29 @@ pub fn show(solving: &mut Reporting, value: Value) -> Result<Option<Answer>> {
             shown_report(solving, &*report, value).map(Some)
         }
     }
+}
+
+/// All that a value has, for a program. A position is not solved.
+pub fn whole(solving: &mut Reporting, value: Value) -> Result<Option<Answer>> {
+    solving.desk.sealer.borrow_mut().forget();
+    let Some(report) = solving.desk.report(value) else {
+        let mut answer = blank(solving);
+        solving.record(value, Inner::Sealed, &mut answer.tape)?;
+        return Ok((value != Value::Nothing).then_some(answer));
+    };
+    let mut answer = of_report(solving, &*report, value, FileFormat::Text)?;
+    solving.record_report(&*report, value, true, Inner::Sealed, &mut answer.tape)?;
+    answer.left_out.clear();
+    match report.appendix(solving) {
+        Ok(appendix) => answer.document.appendix = appendix,
+        // A picture that is too large to make is no reason to lose the report.
+        Err(fault) if fault.cause() == Cause::Limit => {
+            solving.limits.poll()?;
+            answer.left_out.push(Facet::Appendix);
+        }
+        Err(fault) => return Err(fault),
+    }
+    Ok(Some(answer))
 }
 
 /// What `print` prints.

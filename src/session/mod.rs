@@ -6,6 +6,7 @@ mod check;
 mod describe;
 mod diff;
 mod format;
+mod given;
 mod mllego;
 mod play;
 mod prompt;
@@ -16,6 +17,7 @@ pub use self::analysis::{Analysis, Context, Identifier, Token, analyse};
 pub use self::builder::Builder;
 pub use self::describe::Description;
 pub use self::format::format;
+pub use self::given::Given;
 pub use self::script::Script;
 pub use self::several::Source;
 use crate::answer::Answer;
@@ -61,6 +63,10 @@ enum Purpose {
     Show,
     /// Its answer is collected.
     Eval,
+    /// Its whole answer is collected.
+    Whole,
+    /// Its value is collected.
+    Keep,
     /// It shows how it is solved, in place of its value.
     Plan,
     /// It is where a match starts.
@@ -276,7 +282,11 @@ impl Session {
             Action::Show(expr) => {
                 let value = solving.evaluate(expr, &vec![Value::Nothing; *frame])?;
                 match tally.purpose {
-                    Purpose::Show | Purpose::Eval => {}
+                    Purpose::Show | Purpose::Eval | Purpose::Whole => {}
+                    Purpose::Keep => {
+                        tally.opening = Some(value);
+                        return Ok(());
+                    }
                     Purpose::Plan => {
                         let plan = Block::Verbatim(printable(&solving.plan_for(value)?).into());
                         return solving
@@ -287,8 +297,9 @@ impl Session {
                         return Match::opening(solving, value, play).map(|start| tally.opening = Some(start));
                     }
                 }
-                let Some(answer) = report::show(solving, value)? else { return Ok(()) };
-                if tally.purpose == Purpose::Eval {
+                let show = if tally.purpose == Purpose::Whole { report::whole } else { report::show };
+                let Some(answer) = show(solving, value)? else { return Ok(()) };
+                if matches!(tally.purpose, Purpose::Eval | Purpose::Whole) {
                     tally.last_result = answer;
                 } else {
                     solving.desk.say(Output::Result(answer))?;

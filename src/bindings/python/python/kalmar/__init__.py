@@ -1,0 +1,43 @@
+"""Kalmar, a language and solver for impartial combinatorial games.
+
+>>> import kalmar
+>>> kalmar.Session().eval("grundy(kayles(n))", n=10)
+2
+"""
+
+from typing import Any
+
+from ._errors import CheckError, ConversionError, Error, Fix, LimitError, Place, Problem
+from ._native import VERSION
+from ._output import Output
+from ._reports import Report, Table
+from ._session import Session
+from ._values import Board, FrozenDict, Function, Position, Ruleset
+
+__all__ = [
+    "Board",
+    "CheckError",
+    "ConversionError",
+    "Error",
+    "Fix",
+    "FrozenDict",
+    "Function",
+    "LimitError",
+    "Output",
+    "Place",
+    "Position",
+    "Problem",
+    "Report",
+    "Ruleset",
+    "Session",
+    "Table",
+    "load_ipython_extension",
+]
+__version__: str = VERSION
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """What `%load_ext kalmar` calls."""
+    from ._notebook import install
+
+    install(shell)
