@@ -57,7 +57,8 @@ impl Drop for Call<'_> {
 /// Its callers take turns by a lock of Python's, which they can wait for without the GIL.
 #[pyclass(frozen, module = "kalmar._native")]
 pub struct Engine {
-    session: Mutex<Session>,
+    /// Boxed, since it needs more alignment than Python gives its objects.
+    session: Box<Mutex<Session>>,
     line: Line,
     disk: Disk,
     gauge: Arc<Gauge>,
@@ -91,7 +92,7 @@ impl Engine {
             });
         let timeout = timeout.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         let session = py.detach(|| timeout.into_iter().fold(builder, Builder::timeout).build());
-        Ok(Self { session: Mutex::new(session), line, disk, gauge, max_memory })
+        Ok(Self { session: Box::new(Mutex::new(session)), line, disk, gauge, max_memory })
     }
 
     fn run(

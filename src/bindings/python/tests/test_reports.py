@@ -31,7 +31,7 @@ def test_a_report_has_its_fields(session):
         "draw(board(2, 2))",
         "explain(nim(1, 2))",
         "guess(n * n for n in 0..20)",
-        "diff(nim, kayles)",
+        "diff(kayles(n), nim(n) for n in 0..5)",
         "quotient(nim(2))",
     ],
 )
@@ -57,7 +57,7 @@ def test_a_large_table_has_all_its_data_and_a_short_page(session):
 
 def test_frames_and_arrays_never_round(session):
     table = session.eval(
-        "table(big = (1 << 63) + n, part = n / 2, far = [1, inf][n], odd = n == 1, pair = [n, n] for n in 0..1)"
+        "table(big = (1 << 63) + n, part = n/2, far = [1, inf][n], odd = n == 1, pair = [n, n] for n in 0..1)"
     )
     rows = [[0, 2**63, 0, 1, False, [0, 0]], [1, 2**63 + 1, Fraction(1, 2), float("inf"), True, [1, 1]]]
     frame = table.to_pandas()

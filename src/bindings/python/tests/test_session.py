@@ -118,7 +118,7 @@ def test_files_are_read_beside_their_source_and_never_overwritten(tmp_path):
     assert session.eval("total") == 10
     assert session.files == paths
     with pytest.raises(kalmar.Error, match="it is a source"):
-        session.run("save(table(n for n in 1..2), path)", path=str(main))
+        session.run("save(path, table(n for n in 1..2))", path=str(main))
     with pytest.raises(kalmar.Error, match=r"cannot read .*missing\.kal"):
         session.load(tmp_path / "missing.kal")
 
