@@ -17,6 +17,7 @@ mod engines;
 mod explain;
 mod figures;
 mod files;
+mod fmt;
 mod graphs;
 mod guess;
 mod kept;

@@ -11,12 +11,17 @@ pub static DISK: LazyLock<Disk> = LazyLock::new(Disk::default);
 
 /// Reads and decodes a file; `-` is standard input.
 pub fn read(path: &Path) -> Result<Source, Diagnostic> {
+    bytes(path).and_then(|(name, bytes)| Source::decode(&name, &bytes))
+}
+
+/// The name under which the file is shown, and what it holds.
+pub fn bytes(path: &Path) -> Result<(String, Vec<u8>), Diagnostic> {
     let (name, bytes) = match path.to_str() {
         Some("-") => ("standard input".to_owned(), DISK.take_source("/dev/stdin".as_ref(), io::stdin())),
         _ => (path.display().to_string(), DISK.read_source(path)),
     };
     let bytes = bytes.map_err(|error| unreadable(path, &name, &error))?;
-    Source::decode(&name, &bytes)
+    Ok((name, bytes))
 }
 
 fn unreadable(path: &Path, name: &str, error: &io::Error) -> Diagnostic {

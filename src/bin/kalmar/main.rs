@@ -4,6 +4,7 @@ mod cache;
 mod diff;
 mod driver;
 mod files;
+mod fmt;
 mod git;
 mod memory;
 mod mllego;
@@ -61,6 +62,8 @@ enum Command {
     },
     /// Solve, draw and play MLL-EGO, the linear-logic brick puzzle
     Mllego(mllego::Args),
+    /// Give files the usual indentation and spacing
+    Fmt(fmt::Args),
     /// Print a script that completes this command in a shell
     Completions { shell: Shell },
 }
@@ -98,6 +101,7 @@ fn perform(Arguments { command, run, mut options }: Arguments, change: Option<Ch
             diff::run(args, change, &options)
         }
         Some(Command::Mllego(args)) => mllego::run(args, &options),
+        Some(Command::Fmt(args)) => fmt::run(args),
         Some(Command::Completions { shell }) => completions(shell),
     }
 }
