@@ -71,7 +71,7 @@ pub struct Tape {
     pub seals: FxHashMap<String, Seal>,
 }
 
-/// A hash of the rules that a value's source stood for: the text of each game and function that it reaches, with all that
+/// A hash of what a value's source stood for, with the text of each game and function that it reaches, with all that
 /// these read. It is the same in every session that has those rules, unless they read files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Seal(pub u128);

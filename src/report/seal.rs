@@ -9,13 +9,13 @@ use crate::answer::Seal;
 use crate::diagnostic::Result;
 use crate::eval::Evaluator;
 use crate::ir::Meaning;
-use crate::value::Value;
+use crate::value::{Printer, Value};
 
 pub struct Sealer {
     /// It tells this session from others, for what only it can compare: files and reports.
     session: u64,
     /// Many positions have the same games.
-    known: FxHashMap<Vec<Meaning>, Seal>,
+    known: FxHashMap<Vec<Meaning>, [u8; 32]>,
 }
 
 impl Default for Sealer {
@@ -30,11 +30,17 @@ impl Sealer {
         self.known.clear();
     }
 
-    /// A hash of the text of each game and function that the value reaches, and of all that these read.
+    /// A hash of the value and its rules. The value counts too, since `let kayles = octal("0.07")` changes no rule.
     pub fn seal(&mut self, ev: &mut Evaluator, value: Value) -> Result<Seal> {
+        let hash = blake3::keyed_hash(&self.rules(ev, value)?, spelt(ev, value)?.as_bytes());
+        Ok(Seal(u128::from_le_bytes(hash.as_bytes().as_chunks().0[0])))
+    }
+
+    /// A hash of the text of each game and function that the value reaches, and of all that these read.
+    fn rules(&mut self, ev: &mut Evaluator, value: Value) -> Result<[u8; 32]> {
         let roots: Vec<_> = ev.heap.all_within([value]).filter_map(meaning).collect();
-        if let Some(&seal) = self.known.get(&roots) {
-            return Ok(seal);
+        if let Some(&hash) = self.known.get(&roots) {
+            return Ok(hash);
         }
         let (mut hasher, mut reached) = (blake3::Hasher::new(), IndexSet::<_>::from_iter(roots.clone()));
         let mut add =
@@ -58,7 +64,7 @@ impl Sealer {
                     (Meaning::Empty, _) => add("empty"),
                     (_, None) => add(""),
                     (_, Some(constant)) => {
-                        add(&ev.source(constant)?);
+                        add(&spelt(ev, constant)?);
                         for part in ev.heap.all_within([constant]) {
                             parts.extend(meaning(part));
                             if let Value::Report(number) = part {
@@ -73,10 +79,15 @@ impl Sealer {
                 ));
             }
         }
-        let seal = Seal(u128::from_le_bytes(hasher.finalize().as_bytes().as_chunks().0[0]));
-        self.known.insert(roots, seal);
-        Ok(seal)
+        Ok(*self.known.entry(roots).or_insert(hasher.finalize().into()))
     }
+}
+
+/// Its source as it would be if the user had taken no names.
+fn spelt(ev: &mut Evaluator, value: Value) -> Result<String> {
+    let taken = FxHashMap::default();
+    let printer = Printer::new(&ev.heap, &ev.definitions.program, &taken, &[], &mut ev.limits, usize::MAX);
+    Ok(printer.print(|out| out.value(value))?.text)
 }
 
 fn meaning(value: Value) -> Option<Meaning> {

@@ -13,6 +13,7 @@ mod diagnostics;
 mod dice;
 mod diff;
 mod docs;
+mod embedding;
 mod engines;
 mod explain;
 mod figures;

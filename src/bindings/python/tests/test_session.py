@@ -151,11 +151,13 @@ def test_threads_take_turns():
 @pytest.mark.skipif(sys.platform != "linux", reason="it forks")
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_a_session_whose_threads_have_started_works_in_a_fork():
-    sweep = "[grundy(subtraction([1, a, a + 3])(n)) for a in first..first + 15 for n in 0..3000]"
+    sweep = """
+game g(p)(n) { move self(n - k * k - p) for k in 1..isqrt(n) }
+[sum(grundy(g(p)(n)) for n in 0..3000) for p in first..first + 19]"""
     session = kalmar.Session(threads=2)
-    before = len(os.listdir("/proc/self/task"))
+    before = set(os.listdir("/proc/self/task"))
     session.eval(sweep, first=2)
-    assert len(os.listdir("/proc/self/task")) > before
+    assert len(set(os.listdir("/proc/self/task")) - before) >= 2
     expected = kalmar.Session(threads=1).eval(sweep, first=30)
     child = multiprocessing.get_context("fork").Process(
         target=lambda: sys.exit(session.eval(sweep, first=30) != expected), daemon=True

@@ -185,9 +185,11 @@ def test_another_session_needs_the_same_rules(session):
     assert other.eval("take(4)") != position
     other.run("let most = 1 + 1")
     assert other.eval("grundy(g)", g=position) == 1
-    other.run("fn kayles(n) = nim(n)")
-    with pytest.raises(kalmar.Error, match="made under rules"):
-        other.eval("grundy(g)", g=heap)
+    for change in ('let kayles = octal("0.07")', "fn kayles(n) = nim(n)"):
+        other.run(change)
+        with pytest.raises(kalmar.Error, match="made under rules"):
+            other.eval("grundy(g)", g=heap)
+    assert session.eval("g == kayles(5)", g=other.eval('octal("0.77")(5)')) is True
 
 
 def test_a_position_is_refused_once_its_file_has_changed(session, tmp_path):
