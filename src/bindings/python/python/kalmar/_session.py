@@ -83,7 +83,7 @@ class Session:
 
     def _free(self) -> None:
         self._turn = threading.RLock()
-        self._is_busy = False
+        self._is_busy: bool = False
 
 
 def _after_fork() -> None:
