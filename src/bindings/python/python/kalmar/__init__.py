@@ -12,6 +12,8 @@ from ._native import VERSION
 from ._output import Output
 from ._reports import Report, Table
 from ._session import Session
+from ._sweep import sweep
+from ._sweep_member import Member, Sweep, SweepError
 from ._values import Board, FrozenDict, Function, Position, Ruleset
 
 __all__ = [
@@ -23,6 +25,7 @@ __all__ = [
     "FrozenDict",
     "Function",
     "LimitError",
+    "Member",
     "Output",
     "Place",
     "Position",
@@ -30,8 +33,11 @@ __all__ = [
     "Report",
     "Ruleset",
     "Session",
+    "Sweep",
+    "SweepError",
     "Table",
     "load_ipython_extension",
+    "sweep",
 ]
 __version__: str = VERSION
 
