@@ -49,6 +49,8 @@ pub struct Io {
     pub show: Show,
     pub ask: Option<Ask>,
     pub files: Box<dyn Files>,
+    /// Whether `save` and `play` are left undone.
+    pub is_dry: bool,
 }
 
 impl Io {
@@ -68,6 +70,7 @@ impl Default for Io {
             show: Box::new(|_| Ok(())),
             ask: None,
             files: Box::new(NoFiles),
+            is_dry: false,
         }
     }
 }

@@ -27,9 +27,10 @@
 //! | show a result in a web page | [`Answer::html`], with [`HTML_STYLE`] |
 //! | play a game step by step | [`Session::play`], which gives a [`Match`] |
 //! | run a program, and receive its [`Output`] | [`Session::run`], or [`Session::run_all`] for several [`Source`]s |
+//! | know which statement each result or error belongs to | [`Session::steps`], and for a preview [`Builder::dry_run`] |
 //! | stop a run, or watch it | [`Interrupt`], [`Progress`] |
 //! | show what is wrong | [`Diagnostic::render`], or [`Diagnostic::problems`] for spans, hints and fixes |
-//! | highlight, check or complete a text in an editor | [`analyse`] |
+//! | highlight, check, complete, explain or rename in an editor | [`analyse`] |
 //! | give a text the usual layout | [`format()`] |
 //! | make a prompt | [`Session::revise`], [`Session::reload`], [`Session::definitions`], [`Session::context`] |
 //! | see how a game is solved | [`Session::plan`] |
@@ -86,8 +87,8 @@ pub use render::table::Grid;
 pub use report::diff::files::DiffOptions;
 pub use report::{Act, Match, Ply, Seat};
 pub use session::{
-    Analysis, Builder, Context, Description, Given, Identifier, Script, Session, Source, Token, analyse,
-    format,
+    Analysis, Builder, Call, Completion, Context, Description, Ending, Given, Help, Highlight, Identifier,
+    Offer, Script, Session, Source, Step, Steps, Symbol, Token, Verdict, analyse, format,
 };
 pub use solve::Engine;
 pub use syntax::TokenKind;

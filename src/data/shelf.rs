@@ -45,6 +45,12 @@ impl Shelf {
         }
     }
 
+    /// For the rest of this entry, the file of this identity reads as these bytes.
+    pub fn pretend_saved(&mut self, identity: String, bytes: Vec<u8>) {
+        self.note_saved(&identity);
+        self.present.insert(identity, bytes.into());
+    }
+
     /// The heap has been rolled back.
     pub fn forget_values(&mut self) {
         self.values.clear();

@@ -80,7 +80,16 @@ impl Sources {
     pub fn add(&mut self, name: &str, text: &str) -> Result<SourceId> {
         check_size(name, text.len())?;
         self.named.push(Stored::new(name, text));
-        Ok(SourceId(self.named.len() as u32 - 1))
+        Ok(self.newest())
+    }
+
+    pub fn newest(&self) -> SourceId {
+        SourceId(self.named.len() as u32 - 1)
+    }
+
+    /// The first source of this name among those that were added after `earlier`.
+    pub fn find_after(&self, earlier: SourceId, name: &str) -> Option<SourceId> {
+        (earlier.0 + 1..=self.newest().0).map(SourceId).find(|&source| self.name(source) == name)
     }
 
     pub fn name(&self, source: SourceId) -> &str {

@@ -139,6 +139,18 @@ impl Translator<'_, '_> {
         ExprKind::Call { callee: lowered_callee, arguments: lowered }
     }
 
+    /// Notes a field as a parameter, where what stands before the dot is written as a position or a ruleset.
+    pub fn mention_field(&mut self, of: &tree::Expr, field: &tree::Word) {
+        let known = match &of.ungrouped().kind {
+            _ if !self.names.mentions.are_wanted() => None,
+            Written::Call { callee, .. } => self.callee(callee),
+            _ => self.callee(of),
+        };
+        if let Some(KnownCallee::Family(game) | KnownCallee::Ruleset(game)) = known {
+            self.mention_parameter(&field.text, field.span, game.origin.span);
+        }
+    }
+
     /// Whether it may stand for a kind of play, which a variable can hold too.
     fn names_play(&self, argument: &tree::Argument) -> bool {
         match &argument.name {

@@ -123,9 +123,13 @@ impl<'a, 'n> Translator<'a, 'n> {
         match item {
             Some(Item::Own(described) | Item::Used(described, _)) => described.referent(self.program),
             // That of this source is found when all its mentions are known.
-            Some(Item::File(_)) if !layer.items.contains_key(name) => {
-                Referent::Global { place: None, kind: NameKind::File, head: "".into(), help: "".into() }
-            }
+            Some(Item::File(_)) if !layer.items.contains_key(name) => Referent::Global {
+                place: None,
+                whole: None,
+                kind: NameKind::File,
+                head: "".into(),
+                help: "".into(),
+            },
             _ => Referent::Unknown,
         }
     }

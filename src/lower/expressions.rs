@@ -301,6 +301,7 @@ impl Translator<'_, '_> {
 
     fn field(&mut self, of: &tree::Expr, name: &Word) -> ExprKind {
         let Some((file, members)) = self.file(of) else {
+            self.mention_field(of, name);
             let (faults, of) = (self.faults.len(), self.boxed(of));
             let mut field = ExprKind::Field { of, name: name.text.clone(), mistake: None };
             if self.faults.len() == faults

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::code::Translator;
-use super::mentions::{Inspection, Mentions, NameKind};
+use super::mentions::{Inspection, Mentions, NameKind, Use};
 use super::names::{Described, Item, Members, Names, Namespace};
 use super::{LAST_RESULT, Loader, Scope, definitions, unknown};
 use crate::diagnostic::{Cause, Fault, Result, SourceId, Sources, Span, decode};
@@ -79,12 +79,17 @@ impl Scope {
         names.mentions = Mentions::of(source);
         let limit = with_stack(|| lowering.source(source, "", &mut names).err());
         let visible = names.visible().flat_map(|name| match names.item(name) {
-            Some(Item::File(members)) => members.keys().map(|member| format!("{name}.{member}")).collect(),
-            Some(Item::Own(_) | Item::Used(..)) => vec![name.to_owned()],
+            Some(Item::File(members)) => members
+                .iter()
+                .map(|(member, own)| (format!("{name}.{member}"), own.referent(lowering.program)))
+                .collect(),
+            Some(Item::Own(own) | Item::Used(own, _)) => {
+                vec![(name.to_owned(), own.referent(lowering.program))]
+            }
             _ => vec![],
         });
         let (visible, faults) = (visible.collect(), lowering.faults.into_iter().chain(limit).collect());
-        Inspection { faults, visible, mentions: names.mentions.finish() }
+        names.mentions.finish(faults, visible)
     }
 }
 
@@ -124,9 +129,11 @@ impl Lowering<'_> {
                 }
                 _ => statements.extend(code.action(statement)),
             }
-            if code.faults.len() > known || is_unread(statement) {
+            let is_faulty = code.faults.len() > known || is_unread(statement);
+            if is_faulty {
                 code.skim(statement.span);
             }
+            names.mentions.statements.push((statement.span, is_faulty));
             self.tick(statement)?;
         }
         faults.sort_by_key(|fault| {
@@ -206,6 +213,7 @@ impl Lowering<'_> {
             Err(limit) if limit.cause() != Cause::Error => return Err(limit.at(path.span)),
             file => file.map_err(|fault| faults.push(fault.at(path.span))).ok().unzip(),
         };
+        names.mentions.uses.push(Use { path: path.clone(), last: self.sources.newest() });
         let is_whole = members.is_some() && self.faults.len() == known;
         match (name, members) {
             (Some(name), Some(members)) if is_whole => {

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Fault, SourceId, Span};
 use crate::ir::{Meaning, Name};
+use crate::syntax::tree::Word;
 
 /// What a name stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +46,17 @@ pub struct Inspection {
     /// In the order of the text.
     pub mentions: Vec<Mention>,
     /// The top-level names, with each `file.member`.
-    pub visible: Vec<String>,
+    pub visible: Vec<(String, Referent)>,
+    /// The top-level statements in order, each with whether it has a fault.
+    pub statements: Vec<(Span, bool)>,
+    pub uses: Vec<Use>,
+}
+
+/// A `use` of the inspected source itself.
+pub struct Use {
+    pub path: Word,
+    /// The newest source, once this file and all that it uses have been read.
+    pub last: SourceId,
 }
 
 pub struct Mention {
@@ -56,12 +67,26 @@ pub struct Mention {
     pub statement: Option<Span>,
 }
 
+impl Mention {
+    /// The name in its definition.
+    pub fn place(&self) -> Option<Span> {
+        match self.referent {
+            Referent::Global { place, .. } => place,
+            Referent::Itself(_) => Some(self.span),
+            Referent::Place(place) => Some(place),
+            Referent::Unknown => None,
+        }
+    }
+}
+
 /// The definition that a name leads to.
 #[derive(Clone)]
 pub enum Referent {
     /// A top-level one, whose name stands at `place` unless it is built in.
     Global {
         place: Option<Span>,
+        /// The whole definition.
+        whole: Option<Span>,
         kind: NameKind,
         head: Arc<str>,
         help: Arc<str>,
@@ -73,6 +98,17 @@ pub enum Referent {
     Unknown,
 }
 
+impl Referent {
+    /// A bare place is a parameter's, since only a parameter is named from outside the text that defines it.
+    pub fn kind(&self) -> NameKind {
+        match *self {
+            Self::Global { kind, .. } | Self::Itself(kind) => kind,
+            Self::Place(_) => NameKind::Parameter,
+            Self::Unknown => NameKind::Unknown,
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Mentions {
     source: Option<SourceId>,
@@ -80,6 +116,8 @@ pub(super) struct Mentions {
     noted: BTreeMap<u32, Mention>,
     /// The top-level statement being lowered.
     pub statement: Option<Span>,
+    pub statements: Vec<(Span, bool)>,
+    pub uses: Vec<Use>,
 }
 
 impl Mentions {
@@ -104,7 +142,7 @@ impl Mentions {
     }
 
     /// Leads each unknown name to the used file or the unread definition that has it, if there is one.
-    pub fn finish(self) -> Vec<Mention> {
+    pub fn finish(self, faults: Vec<Fault>, visible: Vec<(String, Referent)>) -> Inspection {
         use NameKind::{Constant, File, Function, Game};
         let mut mentions: Vec<_> = self.noted.into_values().collect();
         let late = mentions.iter().filter(|mention| {
@@ -116,6 +154,6 @@ impl Mentions {
                 mention.referent = Referent::Place(place);
             }
         }
-        mentions
+        Inspection { faults, mentions, visible, statements: self.statements, uses: self.uses }
     }
 }

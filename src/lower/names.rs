@@ -46,7 +46,8 @@ pub(super) struct Described {
 impl Described {
     pub fn referent(&self, program: &Program) -> Referent {
         let kind = NameKind::of(program.resolve(self.global).1);
-        Referent::Global { place: self.name, kind, head: self.head.clone(), help: self.help.clone() }
+        let (head, help) = (self.head.clone(), self.help.clone());
+        Referent::Global { place: self.name, whole: self.span, kind, head, help }
     }
 }
 

@@ -28,6 +28,11 @@ pub fn save(solving: &mut Reporting, file: Value, value: Value) -> Result<()> {
     remark_on_age(solving, value)?;
     let format = format(&path, report.profile())?;
     let contents = of_report(solving, &*report, value, format)?.file(format)?;
+    if solving.desk.io.borrow().is_dry {
+        let identity = solving.desk.io.borrow().files.identity(&path);
+        solving.desk.shelf.borrow_mut().pretend_saved(identity, contents);
+        return solving.desk.say(Output::Remark(format!("not saved: {}", printable(&path))));
+    }
     solving.desk.io.borrow().files.write(&path, &contents).map_err(|error| unwritten(&path, &error))?;
     solving.desk.shelf.borrow_mut().note_saved(&solving.desk.io.borrow().files.identity(&path));
     solving.desk.say(Output::Remark(format!("saved {}", printable(&path))))

@@ -47,6 +47,9 @@ impl Reports for Desk {
                 self.add(prove::prove(solving, first(&given), mode)?)
             }
             (Quotient, Arguments(given)) => self.add(quotient::quotient(solving, first(&given), given[1])?),
+            (Play, _) if self.io.borrow().is_dry => {
+                self.say(Output::Remark("not played".into())).map(|()| Value::Nothing)?
+            }
             (Play, Arguments(given)) => {
                 let mode = mode(solving, &given);
                 play::play(solving, first(&given), mode).map(|()| Value::Nothing)?

@@ -4,20 +4,21 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashMap;
 
-use super::Session;
+use super::{Session, Source};
 use crate::definitions::Definitions;
-use crate::diagnostic::{Fault, Location, Problem, SourceId, Sources, Span, composed};
+use crate::diagnostic::{Fault, Location, Problem, SourceId, Sources, Span, beside, composed};
 use crate::io::Files;
 use crate::ir::{Class, Game, Meaning, Program};
 use crate::limits::Limits;
-use crate::lower::{About, Inspection, Mention, NameKind, Referent, Scope};
+use crate::lower::{About, File, Inspection, Mention, NameKind, Referent, Scope};
 use crate::syntax::{self, BODY_WORDS, RESERVED, TokenKind};
 use crate::theory::{Compound, Play};
 use crate::value::Value;
 
-/// Each problem takes a pass over the text, and nobody reads more.
+/// Nobody reads more.
 const MAX_PROBLEMS: usize = 100;
 /// So many keys of one constant are offered, since they are copied for each entry at a prompt.
 const MAX_KEYS: usize = 2000;
@@ -39,17 +40,19 @@ const MAX_KEYS: usize = 2000;
 pub fn analyse<'a>(name: &str, text: &str, context: &'a Context) -> Analysis<'a> {
     let mut sources = context.sources.clone();
     let source = sources.add(name, text);
-    Analysis { context, sources: sources.into(), source, inspection: OnceCell::new() }
+    let (given, sources) = (Source::new(name, text), sources.into());
+    let (edited, asked_for, code, inspection) = Default::default();
+    Analysis { context, given, edited, asked_for, sources, source, code, inspection }
 }
 
 /// The names and files that an analysed text may use. The default has the built-in names, and no files.
 pub struct Context {
-    program: Program,
-    scope: Scope,
+    pub(super) program: Program,
+    pub(super) scope: Scope,
     sources: Sources,
     /// Each `m.key` that a constant has.
     keys: Vec<String>,
-    files: Option<Box<dyn Files>>,
+    pub(super) files: Option<Box<dyn Files>>,
 }
 
 impl Default for Context {
@@ -63,6 +66,10 @@ impl Context {
     #[must_use]
     pub fn files(self, files: impl Files + 'static) -> Self {
         Self { files: Some(Box::new(files)), ..self }
+    }
+
+    pub(super) fn identity(&self, name: &str) -> String {
+        self.files.as_ref().map_or_else(|| name.to_owned(), |files| files.identity(name))
     }
 }
 
@@ -133,10 +140,15 @@ fn parameters(game: &Game) -> Vec<String> {
 /// [`Self::tokens`] and [`Self::is_unfinished`] take one pass over the text. The rest is worked out
 /// when it is first asked for.
 pub struct Analysis<'a> {
-    context: &'a Context,
+    pub(super) context: &'a Context,
+    pub(super) given: Source,
+    /// Texts that stand in for files, by their identities.
+    pub(super) edited: Option<&'a FxHashMap<String, String>>,
+    asked_for: RefCell<IndexSet<String>>,
     /// The inspection adds the used files.
-    sources: RefCell<Sources>,
-    source: Result<SourceId, Fault>,
+    pub(super) sources: RefCell<Sources>,
+    pub(super) source: Result<SourceId, Fault>,
+    code: OnceCell<Vec<Token>>,
     inspection: OnceCell<Inspection>,
 }
 
@@ -190,22 +202,16 @@ impl Analysis<'_> {
         faults.map(|fault| Problem::new(fault, &self.sources.borrow())).collect()
     }
 
-    /// What the text defines or uses, in the order of first mention. Fields, kinds and choices are no names.
-    /// Those of a statement with a mistake are a best guess.
+    /// What the text defines or uses, in the order of first mention. Kinds and choices are no names,
+    /// and a field is one only where its game is written before the dot. Those of a statement with a mistake are a best guess.
     pub fn names(&self) -> Vec<Identifier> {
         let (mentions, sources) = (&self.inspection().mentions, self.sources.borrow());
         let mut names = IndexMap::new();
-        for Mention { span, name, referent, .. } in mentions {
-            let place = match *referent {
-                Referent::Global { place, .. } => place,
-                Referent::Itself(_) => Some(*span),
-                Referent::Place(place) => Some(place),
-                Referent::Unknown => None,
-            };
+        for mention @ Mention { span, name, referent, .. } in mentions {
+            let place = mention.place();
             let identifier = names.entry((name, place)).or_insert_with(|| Identifier {
                 name: name.to_string(),
-                // Only a parameter is named from outside the text that defines it.
-                kind: if let Referent::Unknown = referent { NameKind::Unknown } else { NameKind::Parameter },
+                kind: referent.kind(),
                 definition: place.filter(|place| !place.in_prelude()).map(|place| sources.locate(place)),
                 is_defined_here: place.is_some_and(|place| place.source == span.source),
                 uses: vec![],
@@ -235,12 +241,10 @@ impl Analysis<'_> {
             let bytes = sources.given_bytes(span);
             (bytes.start..=bytes.end).contains(&at)
         };
-        // An unfinished statement goes on past its last word.
-        let last = mentions.iter().filter_map(|mention| mention.statement).max_by_key(|span| span.start);
-        let open = last.filter(|&last| sources.given_bytes(last).start <= at && self.is_unfinished());
+        let open = self.statement_at(at).map(|(statement, _)| statement);
         let own = mentions.iter().filter(|mention| match mention.referent {
             Referent::Itself(NameKind::Parameter | NameKind::Variable) => {
-                mention.statement.is_some_and(|statement| is_at(statement) || Some(statement) == open)
+                open.is_some() && mention.statement == open
             }
             Referent::Itself(kind) => kind != NameKind::File,
             _ => false,
@@ -248,7 +252,8 @@ impl Analysis<'_> {
         // A name that is being defined does not complete itself.
         let own = own.filter(|mention| !is_at(mention.span)).map(|mention| &*mention.name);
         let words = RESERVED.into_iter().chain(BODY_WORDS).chain(Compound::NAMES).chain(Play::NAMES);
-        let (all, prefix) = (visible.iter().map(String::as_str).chain(own).chain(words), composed(prefix));
+        let (all, prefix) =
+            (visible.iter().map(|(name, _)| &**name).chain(own).chain(words), composed(prefix));
         let keys =
             self.context.keys.iter().map(String::as_str).filter(|key| key.rfind('.') == prefix.rfind('.'));
         let keys = keys.chain(called.iter().map(String::as_str));
@@ -257,6 +262,51 @@ impl Analysis<'_> {
         found.sort_unstable();
         found.dedup();
         found
+    }
+
+    /// The files that the text uses, itself or through others, whether they could be read or not. When one of
+    /// them changes, the analysis may too.
+    pub fn used_files(&self) -> Vec<String> {
+        self.inspection();
+        self.asked_for.borrow().iter().cloned().collect()
+    }
+
+    /// The path in the `use` through which the text first reaches the file of this name. It is where an editor
+    /// shows a problem of that file.
+    pub fn use_of(&self, file: &str) -> Option<Range<usize>> {
+        let (uses, sources) = (&self.inspection().uses, self.sources.borrow());
+        let used = sources.find_after(*self.source.as_ref().ok()?, file)?;
+        uses.iter().find(|own| own.last >= used).map(|own| self.bytes(own.path.span))
+    }
+
+    pub(super) fn bytes(&self, span: Span) -> Range<usize> {
+        self.sources.borrow().given_bytes(span)
+    }
+
+    /// The tokens without the comments.
+    pub(super) fn code(&self) -> &[Token] {
+        self.code
+            .get_or_init(|| self.tokens().into_iter().filter(|own| own.kind != TokenKind::Comment).collect())
+    }
+
+    /// The spelling of the token with this index in [`Self::code`]. It is empty past either end.
+    pub(super) fn word(&self, index: usize) -> &str {
+        self.code().get(index).map_or("", |token| &self.given.text[token.bytes.clone()])
+    }
+
+    /// The mention that the offset is in, or at the end of.
+    pub(super) fn mention_at(&self, at: usize) -> Option<&Mention> {
+        let mentions = &self.inspection().mentions;
+        let before = &mentions[..mentions.partition_point(|own| self.bytes(own.span).start <= at)];
+        before.last().filter(|own| at <= self.bytes(own.span).end)
+    }
+
+    /// The top-level statement at the offset, and whether it has a fault. If so, it may be unfinished, and
+    /// goes on past its last word.
+    pub(super) fn statement_at(&self, at: usize) -> Option<(Span, bool)> {
+        let statements = &self.inspection().statements;
+        let before = &statements[..statements.partition_point(|own| self.bytes(own.0).start <= at)];
+        before.last().copied().filter(|&(span, is_faulty)| is_faulty || at <= self.bytes(span).end)
     }
 
     /// Each `.field` of what the call that ends at this offset gives.
@@ -284,11 +334,20 @@ impl Analysis<'_> {
         fields.into_iter().map(|field| format!(".{field}")).collect()
     }
 
-    fn inspection(&self) -> &Inspection {
+    pub(super) fn inspection(&self) -> &Inspection {
         let Context { program, scope, files, .. } = self.context;
-        let loader = |using: &str, path: &str| match files {
-            Some(files) => super::read(&**files, using, path),
-            None => Err(Fault::new(format!("cannot read {path}: this context was given no files"))),
+        let loader = |using: &str, path: &str| {
+            let name = beside(using, path);
+            self.asked_for.borrow_mut().insert(name.clone());
+            match (self.edited.and_then(|all| all.get_key_value(&self.context.identity(&name))), files) {
+                (Some((identity, text)), _) => {
+                    Ok(File { name, identity: identity.clone(), bytes: text.clone().into() })
+                }
+                (None, Some(files)) => super::read(&**files, using, path),
+                (None, None) => {
+                    Err(Fault::new(format!("cannot read {path}: this context was given no files")))
+                }
+            }
         };
         self.inspection.get_or_init(|| match &self.source {
             Ok(source) => scope.inspect(

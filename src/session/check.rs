@@ -1,26 +1,38 @@
 //! Runs a `check`, and words its success.
 
-use crate::diagnostic::{Fault, Result, Span, counted};
+use crate::diagnostic::{Diagnostic, Fault, Result, Span, counted};
 use crate::eval::no_binding;
 use crate::ir::{Builtin, Clause, Expr, ExprKind, Pattern};
 use crate::solve::{Decision, Solving};
 use crate::value::Value;
 
-/// The remark if it holds, or else the failure.
+/// What a `check` has come to.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It holds for so many bindings of its clauses. A check without clauses has one.
+    Passed(u64),
+    /// It holds for all the bindings of clauses that never end.
+    Proved,
+    /// It does not hold.
+    Failed(Diagnostic),
+}
+
+/// The verdict and the remark if it holds, or else the failure.
 pub fn run(
     solving: &mut Solving,
     test: &Expr,
     clauses: &[Clause],
     frame: usize,
     span: Span,
-) -> Result<Result<String, Fault>> {
+) -> Result<Result<(Verdict, String), Fault>> {
     let (inner, all) = opened(solving, test, clauses);
     if all.iter().any(|clause| solving.definitions.is_endless(clause)) {
         return match solving.check_all(inner, &all, frame, span)? {
             Decision::Proved if clauses.len() < all.len() => {
-                Ok(Ok(format!("proved: {}", solving.quote(span))))
+                Ok(Ok((Verdict::Proved, format!("proved: {}", solving.quote(span)))))
             }
-            Decision::Proved => Ok(Ok(theorem(solving, test, clauses, span))),
+            Decision::Proved => Ok(Ok((Verdict::Proved, theorem(solving, test, clauses, span)))),
             Decision::Failed(failure) => Ok(Err(failure.fault)),
             Decision::Undecided(limit, _) => Err(limit),
         };
@@ -29,8 +41,11 @@ pub fn run(
     Ok(match solving.lend(|ev, oracle| ev.first_failure(oracle, test, clauses, &frame, &mut passed))? {
         Some(failure) => Err(failure.fault),
         None if passed == 0 => Err(no_binding(span)),
-        None if clauses.is_empty() => Ok(format!("ok: {}", solving.quote(span))),
-        None => Ok(format!("ok: {}  ({})", solving.quote(span), counted(passed, "case"))),
+        None if clauses.is_empty() => Ok((Verdict::Passed(1), format!("ok: {}", solving.quote(span)))),
+        None => Ok((
+            Verdict::Passed(passed),
+            format!("ok: {}  ({})", solving.quote(span), counted(passed, "case")),
+        )),
     })
 }
 

@@ -2,7 +2,10 @@
 
 mod analysis;
 mod builder;
+mod calls;
 mod check;
+mod completion;
+mod cursor;
 mod describe;
 mod diff;
 mod format;
@@ -10,16 +13,23 @@ mod given;
 mod mllego;
 mod play;
 mod prompt;
+mod rename;
 mod script;
 mod several;
+mod steps;
 
 pub use self::analysis::{Analysis, Context, Identifier, Token, analyse};
 pub use self::builder::Builder;
+pub use self::calls::Call;
+pub use self::check::Verdict;
+pub use self::completion::{Completion, Offer};
+pub use self::cursor::{Help, Highlight, Symbol};
 pub use self::describe::Description;
 pub use self::format::format;
 pub use self::given::Given;
 pub use self::script::Script;
 pub use self::several::Source;
+pub use self::steps::{Ending, Step, Steps};
 use crate::answer::Answer;
 use crate::definitions::{Definitions, Revision};
 use crate::diagnostic::{Cause, Diagnostic, Fault, Result, beside, counted, printable};
@@ -54,6 +64,9 @@ struct Tally {
     purpose: Purpose,
     last_result: Answer,
     opening: Option<Value>,
+    last_verdict: Option<Verdict>,
+    /// Whether a statement has given `_` a value.
+    has_result: bool,
 }
 
 /// What becomes of a bare expression.
@@ -194,18 +207,9 @@ impl Session {
         self.follow(&mut revision);
         self.desk.shelf.get_mut().begin_entry();
         for (at, statement) in entry.statements.iter().enumerate() {
-            self.follow_files(&mut revision);
-            let definitions = &self.evaluator.definitions;
-            revision.reach(&definitions.program, statement.reads());
-            let mut set: Vec<_> =
-                statement.exports().map(|global| (global, definitions.sense(global))).collect();
-            let (result, definitions) = (self.execute(statement, tally), &mut self.evaluator.definitions);
+            let result = self.step(statement, &mut revision, tally);
             if result.is_err() {
-                revision.take_back(definitions, &entry.statements[at..], before);
-            } else if !set.is_empty() {
-                definitions.note_let(statement, &self.desk.readings);
-                set.retain(|&(global, old)| !old.is_unset() && definitions.sense(global) != old);
-                revision.update(definitions, set);
+                revision.take_back(&mut self.evaluator.definitions, &entry.statements[at..], before);
             }
             self.follow(&mut revision);
             result.map_err(|fault| match tally.failed_checks {
@@ -222,6 +226,22 @@ impl Session {
                     .diagnostic([Fault::caused(Cause::Check, format!("{} failed", counted(count, "check")))]))
             }
         }
+    }
+
+    /// Runs one statement of an entry, and has the revision follow what it sets.
+    fn step(&mut self, statement: &Statement, revision: &mut Revision, tally: &mut Tally) -> Result<()> {
+        self.follow_files(revision);
+        let definitions = &self.evaluator.definitions;
+        revision.reach(&definitions.program, statement.reads());
+        let mut set: Vec<_> = statement.exports().map(|global| (global, definitions.sense(global))).collect();
+        self.execute(statement, tally)?;
+        if !set.is_empty() {
+            let definitions = &mut self.evaluator.definitions;
+            definitions.note_let(statement, &self.desk.readings);
+            set.retain(|&(global, old)| !old.is_unset() && definitions.sense(global) != old);
+            revision.update(definitions, set);
+        }
+        Ok(())
     }
 
     /// Outdates the games and functions that read files, if one that they have read has changed.
@@ -273,10 +293,15 @@ impl Session {
                 solving.define(pattern, value, *frame, exports)
             }
             Action::Check { test, clauses } => match check::run(solving, test, clauses, *frame, *span)? {
-                Ok(remark) => solving.desk.say(Output::Remark(printable(&remark))),
+                Ok((verdict, remark)) => {
+                    tally.last_verdict = Some(verdict);
+                    solving.desk.say(Output::Remark(printable(&remark)))
+                }
                 Err(fault) => {
                     tally.failed_checks += 1;
-                    solving.desk.say(Output::Failure(Diagnostic::new([fault], &solving.definitions.sources)))
+                    let failure = Diagnostic::new([fault], &solving.definitions.sources);
+                    tally.last_verdict = Some(Verdict::Failed(failure.clone()));
+                    solving.desk.say(Output::Failure(failure))
                 }
             },
             Action::Show(expr) => {
@@ -307,6 +332,7 @@ impl Session {
                 let definitions = &mut solving.definitions;
                 let last = definitions.scope.last_result(&mut definitions.program);
                 definitions.set_constant(last, value);
+                tally.has_result = true;
                 Ok(())
             }
         }

@@ -121,6 +121,9 @@ const THREADED_CRAM: Sides = [5, 8];
 /// Officers with a cache, against itself without.
 const CACHED_OFFICERS: Sizes = [1 << 20, 500];
 
+/// The file that is typed in, against one of a tenth of its lines.
+const TYPED_LINES: [usize; 2] = [2000, 100];
+
 pub struct Row {
     pub name: String,
     pub job: Job,
@@ -137,6 +140,11 @@ pub enum Job {
         arguments: Vec<String>,
         threads: usize,
         cache: Option<Cache>,
+    },
+    /// Keystrokes in `kalmar lsp`: in a new line, or in the name of a function that is called all over the file.
+    Typing {
+        lines: usize,
+        renames: bool,
     },
 }
 
@@ -225,6 +233,10 @@ pub fn rows(is_small: bool) -> Vec<Row> {
         let job = kalmar(&[&format!("../conformance/proofs/{name}.kal")]);
         rows.push(row(format!("theorem-{name}"), job, baseline("squares"), Answer::Is("")));
     }
+    for (name, renames) in [("keystroke", false), ("keystroke-rename", true)] {
+        let [job, tenth] = [1, 10].map(|part| Job::Typing { lines: TYPED_LINES[pick] / part, renames });
+        rows.push(row(name.into(), job, tenth, Answer::Is("unknown name")));
+    }
     let (lines, answer) = B_FILE[pick];
     let path = format!("{}/b{lines}.txt", env!("CARGO_TARGET_TMPDIR"));
     write_b_file(&path, lines).expect("the b-file is written");
@@ -249,6 +261,7 @@ impl Job {
         match self {
             Self::C(_, arguments) => format!("C {}", arguments.join(" ")),
             Self::Kalmar { label, .. } => label.clone(),
+            Self::Typing { lines, .. } => format!("{lines} lines"),
         }
     }
 }

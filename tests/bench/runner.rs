@@ -3,7 +3,10 @@
 //! `--small` takes tiny sizes, to try the benchmark itself; `--timeout=SECONDS` bounds each run of Kalmar.
 //! Only a wrong or missing answer makes it fail, since times depend on what else the machine is doing.
 
+#[path = "../suite/lsp/client.rs"]
+mod client;
 mod rows;
+mod typing;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -24,7 +27,7 @@ const ROUNDS: usize = 5;
 const PATIENCE: Duration = Duration::from_secs(10);
 
 const HEADER: &str = "\
-Times are the processor's, and for two threads the clock's.
+Times are the processor's, and for two threads and for a keystroke the clock's.
 
 | row                    | against                |  time, s |  its, s |  ratio |     MiB | its MiB |  ratio |
 | ---------------------- | ---------------------- | -------: | ------: | -----: | ------: | ------: | -----: |";
@@ -146,6 +149,18 @@ impl Bench {
 
     fn run(&self, job: &Job) -> io::Result<Measurement> {
         let (program, arguments) = match job {
+            &Job::Typing { lines, renames } => {
+                let start = Instant::now();
+                let (wait, answer, server) = typing::measure(lines, renames);
+                let peak_mib = server.wait4()?.rusage.maxrss as f64 / MIB;
+                return Ok(Measurement {
+                    answer,
+                    processor: wait,
+                    clock: wait,
+                    peak_mib,
+                    spent: start.elapsed(),
+                });
+            }
             Job::C(program, arguments) => (built(program), arguments.clone()),
             Job::Kalmar { arguments, threads, .. } => {
                 let limits = [format!("--threads={threads}"), self.timeout.clone()];

@@ -26,6 +26,7 @@ mod latex;
 mod layers;
 mod library;
 mod limits;
+mod lsp;
 mod maps;
 mod matches;
 mod mllego;

@@ -6,6 +6,7 @@ mod driver;
 mod files;
 mod fmt;
 mod git;
+mod lsp;
 mod memory;
 mod mllego;
 mod options;
@@ -60,6 +61,8 @@ enum Command {
         #[command(flatten)]
         settings: Settings,
     },
+    /// Serve an editor by the Language Server Protocol, on standard input and output
+    Lsp(lsp::Args),
     /// Solve, draw and play MLL-EGO, the linear-logic brick puzzle
     Mllego(mllego::Args),
     /// Give files the usual indentation and spacing
@@ -84,6 +87,9 @@ fn main() {
 fn perform(Arguments { command, run, mut options }: Arguments, change: Option<Change>) -> u8 {
     let conflict = match command {
         Some(_) if run.are_given() => Some("files, -e, -i and --plan do not go with a command"),
+        Some(Command::Lsp(_)) if options.cache.is_some() || !options.settings.set.is_empty() => {
+            Some("--set and --cache do not go with `lsp`")
+        }
         Some(Command::Mllego(_)) if options.cache.is_some() => Some("--cache does not go with `mllego`"),
         Some(Command::Mllego(_)) if !options.settings.set.is_empty() || options.format == Format::Csv => {
             Some("--set and --format csv do not go with `mllego`")
@@ -100,6 +106,7 @@ fn perform(Arguments { command, run, mut options }: Arguments, change: Option<Ch
             options.settings.set.extend(settings.set);
             diff::run(args, change, &options)
         }
+        Some(Command::Lsp(_)) => lsp::run(&options),
         Some(Command::Mllego(args)) => mllego::run(args, &options),
         Some(Command::Fmt(args)) => fmt::run(args),
         Some(Command::Completions { shell }) => completions(shell),
