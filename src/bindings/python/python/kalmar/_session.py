@@ -29,6 +29,8 @@ class Session:
         output: Takes each thing that a program prints, in place of `print`.
     """
 
+    _is_busy: bool
+
     def __init__(
         self,
         *,
@@ -83,7 +85,7 @@ class Session:
 
     def _free(self) -> None:
         self._turn = threading.RLock()
-        self._is_busy: bool = False
+        self._is_busy = False
 
 
 def _after_fork() -> None:
