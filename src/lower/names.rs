@@ -78,6 +78,9 @@ pub(super) struct Namespace<'a> {
     pub excuses_all: bool,
     /// The places whose unknown names follow from a habit that has been reported.
     pub explained: Vec<Span>,
+    /// The top-level names that each unknown one may be a misspelling of. While a definition is renamed, all
+    /// its uses ask the same.
+    pub alike: FxHashMap<Name, Vec<Name>>,
     /// How often a habit has been looked for.
     pub offers: usize,
     /// The parameters of every game, with their words if they are a choice in each.
@@ -88,7 +91,7 @@ pub(super) struct Namespace<'a> {
 
 impl<'a> Namespace<'a> {
     pub fn new(library: &'a Names, earlier: &'a Names, is_used_file: bool) -> Self {
-        let (layer, pending, hidden, texts, excused, explained, fields) = Default::default();
+        let (layer, pending, hidden, texts, excused, explained, alike, fields) = Default::default();
         let (excuses_all, offers) = (false, 0);
         Self {
             library,
@@ -100,6 +103,7 @@ impl<'a> Namespace<'a> {
             excused,
             excuses_all,
             explained,
+            alike,
             offers,
             fields,
             is_used_file,

@@ -3,7 +3,7 @@
 use super::code::{FAULTY, Translator};
 use super::names::Namespace;
 use crate::diagnostic::{Fault, Sources, Span, nearest};
-use crate::ir::{Builtin, Class, ExprKind, Kind, Meaning, Program, Signature, Takes};
+use crate::ir::{Builtin, Class, ExprKind, Kind, Meaning, Name, Program, Signature, Takes};
 use crate::syntax::habits::{self, Glossary, Usage};
 use crate::syntax::tree::{self, Tree, Word};
 use crate::theory::{Compound, Play};
@@ -30,7 +30,8 @@ pub(super) fn syntax_faults(
     let mut faults = std::mem::take(&mut tree.faults);
     // From the last, so that the indices of the others hold.
     for (indices, statement) in tree.unread.drain(..).take(MAX_OFFERS).rev() {
-        let (text, glossary) = (sources.text(statement.source), glossary([], names, program));
+        let (text, glossary) =
+            (sources.text(statement.source), glossary([], names.visible(), names, program));
         let place = faults[indices.start].place();
         if let Some((fault, _)) = place.and_then(|place| habits::explain(text, statement, place, &glossary)) {
             faults.splice(indices, [fault]);
@@ -42,6 +43,7 @@ pub(super) fn syntax_faults(
 
 fn glossary<'a>(
     locals: impl IntoIterator<Item = &'a str>,
+    globals: impl IntoIterator<Item = &'a str>,
     names: &'a Namespace,
     program: &Program,
 ) -> Glossary<'a> {
@@ -50,7 +52,7 @@ fn glossary<'a>(
         glossary.add(name, false);
         glossary.hidden.extend(names.library.items.contains_key(name).then_some(name));
     }
-    for name in names.visible() {
+    for name in globals {
         let meaning = names.item(name).and_then(|item| Some(program.resolve(item.described()?.global).1));
         if names.users(name).is_some() && names.library.items.contains_key(name) {
             glossary.hidden.insert(name);
@@ -102,6 +104,10 @@ impl Translator<'_, '_> {
         if self.faults.len() > MAX_OFFERS {
             return self.refuse(fault);
         }
+        if !self.names.alike.contains_key(name) {
+            let alike = self.names.visible().filter(|&other| nearest(name, [other]).is_some());
+            self.names.alike.insert(name.into(), alike.map(Name::from).collect());
+        }
         let after = &self.sources.text(span.source)[span.end as usize..];
         let bare = self.as_bare_word(name);
         let near = bare.is_none().then(|| self.misspelled(name, after)).flatten();
@@ -123,8 +129,9 @@ impl Translator<'_, '_> {
 
     /// The name that was likely meant, of those that could stand before `after`.
     fn misspelled(&self, name: &str, after: &str) -> Option<&str> {
-        let glossary = glossary(self.locals(), self.names, self.program);
-        let globals = self.names.visible().filter(|&other| {
+        let alike = || self.names.alike[name].iter().map(|other| &**other);
+        let glossary = glossary(self.locals(), alike(), self.names, self.program);
+        let globals = alike().filter(|&other| {
             // Any two letters are near some built-in's name.
             (name.len() > 2 || self.names.users(other).is_some())
                 && !(self.is_run_at_once() && self.names.pending.contains_key(other))
@@ -224,7 +231,7 @@ impl Translator<'_, '_> {
         if self.names.offers > MAX_OFFERS || place.source != self.statement.source {
             return None;
         }
-        let glossary = glossary(self.locals(), self.names, self.program);
+        let glossary = glossary(self.locals(), self.names.visible(), self.names, self.program);
         habits::explain(self.sources.text(place.source), self.statement, place, &glossary)
     }
 

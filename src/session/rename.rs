@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use indexmap::IndexMap;
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashMap;
 
 use super::{Analysis, Source, analyse};
 use crate::diagnostic::{Diagnostic, Fault, Fix, Location, Span, composed};
@@ -110,7 +110,7 @@ impl Analysis<'_> {
             format!("`{new}` is a reserved word")
         } else if !is_one(TokenKind::Name) {
             format!("`{new}` is no name: a name has letters, digits and `_`, with no digit first")
-        } else if is_built_in && !matches!(kind, NameKind::Parameter | NameKind::Variable) {
+        } else if is_built_in && !is_local(kind) {
             format!("`{new}` is built in, and would be hidden")
         } else {
             return Ok(());
@@ -135,16 +135,18 @@ impl Analysis<'_> {
         }
     }
 
-    /// The texts that can see the target, and that hold its name or `new`, by their identities.
+    /// The texts that run together with the target's definition, by their identities. Of the used files, only those
+    /// that hold its name or `new` count.
     fn readers(&self, target: &Target, new: &str, others: &[Source]) -> IndexMap<String, Analysis<'_>> {
-        let (context, mut texts, mut seen) = (self.context, IndexMap::new(), FxHashSet::default());
+        let (context, mut texts, mut used) = (self.context, IndexMap::new(), IndexSet::new());
         let home = target.place.as_ref().map(|own| &own.0).filter(|own| !own.is_empty());
-        let mut waiting: Vec<_> = others.iter().rev().chain([&self.given]).cloned().collect();
-        let mut used = vec![];
-        let read = |name: String| Source::decode(&name, &context.files.as_ref()?.read(&name).ok()?).ok();
-        while let Some(source) = waiting.pop().or_else(|| std::iter::from_fn(|| used.pop()).find_map(read)) {
-            let (identity, all) = (context.identity(&source.name), composed(&source.text));
-            if !seen.insert(identity.clone()) || !all.contains(&target.name) && !all.contains(new) {
+        let holds = |source: &Source, word: &str| composed(&source.text).contains(word);
+        let has_name = |source: &Source| holds(source, &target.name) || holds(source, new);
+        // A file without the name may still hand a game to one that reads the field.
+        let may_join = |source: &Source| is_local(target.kind) && holds(source, "use");
+        for source in [&self.given].into_iter().chain(others).filter(|own| has_name(own) || may_join(own)) {
+            let identity = context.identity(&source.name);
+            if texts.contains_key(&identity) {
                 continue;
             }
             let text = analyse(&source.name, &source.text, context);
@@ -154,6 +156,10 @@ impl Analysis<'_> {
                 used.extend(files.into_iter().filter(|_| target.kind != NameKind::Unknown));
                 texts.insert(identity, text);
             }
+        }
+        let read = |name: &String| Source::decode(name, &context.files.as_ref()?.read(name).ok()?).ok();
+        for Source { name, text } in used.iter().filter_map(read).filter(has_name) {
+            texts.entry(context.identity(&name)).or_insert_with(|| analyse(&name, &text, context));
         }
         texts
     }
@@ -180,29 +186,28 @@ impl Analysis<'_> {
     /// Refuses if a word may or may not be the target. `home` is the statement that defines it, if that is here.
     fn refuse_doubts(&self, target: &Target, is_in_game: bool, home: Option<Span>) -> Result<(), Diagnostic> {
         let (name, has_faults) = (&target.name, !self.inspection().faults.is_empty());
-        let is_local = matches!(target.kind, NameKind::Parameter | NameKind::Variable);
         let is_parameter = target.kind == NameKind::Parameter;
         // The variables of a `move` line are the keys of `moves`.
         let is_key = is_in_game && target.kind == NameKind::Variable;
-        let has_moves =
-            || (0..self.code().len()).any(|own| matches!(self.word(own), "moves" | "winning_moves"));
         let quoted = syntax::quoted(name);
         for (index, token) in self.code().iter().enumerate() {
             let (word, at) = (composed(self.word(index)), token.bytes.start);
-            let is_quoted = is_key && word == quoted && has_moves();
+            let is_quoted = is_key && word == quoted;
             if word != *name && !is_quoted || token.kind == TokenKind::Operator {
                 continue;
             }
             let (before, after) = (self.word(index.wrapping_sub(1)), self.word(index + 1));
             let (is_known, statement) = (self.mention_at(at).is_some(), self.statement_at(at));
             let is_label = matches!(before, "(" | "," | ";") && matches!(after, "=" | "<=" | "≤");
-            let is_in_reach = !is_local || is_parameter && is_label || statement.map(|own| own.0) == home;
-            let callee = || self.opening(index).and_then(|open| self.call_from(open, index));
+            let is_in_reach =
+                !is_local(target.kind) || is_parameter && is_label || statement.map(|own| own.0) == home;
+            let callee = || self.mention_at(self.code()[self.opening(index)?.checked_sub(1)?].bytes.start);
+            let is_built_in = |own: &Mention| self.kind(own) == NameKind::Function && own.place().is_none();
             let doubt = if has_faults && is_in_reach && (!is_known || statement.is_none_or(|own| own.1)) {
                 "there is a mistake to mend first"
             } else if is_quoted || !is_known && before == "." && (is_key || is_parameter && is_in_game) {
                 "only a run can tell if this field is the same"
-            } else if !is_known && is_parameter && is_label && callee().is_none() {
+            } else if !is_known && is_parameter && is_label && !callee().is_some_and(is_built_in) {
                 "only a run can tell if this argument is for it"
             } else {
                 continue;
@@ -246,6 +251,10 @@ impl Analysis<'_> {
         let place = spans.find(|&span| self.bytes(span).start >= at);
         Diagnostic::new([place.into_iter().fold(Fault::new(message), Fault::at)], &sources)
     }
+}
+
+fn is_local(kind: NameKind) -> bool {
+    matches!(kind, NameKind::Parameter | NameKind::Variable)
 }
 
 fn replaced(text: &str, places: &[Location], new: &str) -> String {

@@ -176,6 +176,8 @@ fn a_rename_that_could_change_a_meaning_is_refused() {
         ("use \"rules.kal\"; fn ¦f(n) = n; heap(1)", "heap", "is taken"),
         ("use \"rules.kal\"; ¦heap(1); let pile = 1", "pile", "`pile`"),
         ("game g(¦n) { move 0 }; fn f(p) = p.n", "x", "only a run"),
+        ("game g(r)(¦n) { move 0 }; let one = g(1); one(n = 1)", "x", "only a run"),
+        ("use \"stranger.kal\"; game g(¦size) { move 0 }; heap(g(1))", "x", "stranger.kal:1)"),
         ("fn f(¦n) = n; let g = f; g(n = 1)", "x", "only a run"),
         ("game g(n) { move self(¦k) for k in 0..<n }; moves(g(1))[0][\"k\"]", "x", "only a run"),
         ("let ¦a = 1\nfn f(b, (a, c)) = a +", "x", "mistake"),

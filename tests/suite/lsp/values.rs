@@ -140,6 +140,14 @@ fn much_output_is_cut_short() {
 }
 
 #[test]
+fn the_deepest_program_does_not_end_the_server() {
+    let source =
+        format!("fn deep(n) = n{}\ndeep(1)\nfn endless(n) = endless(n + 1)\nendless(0)", " + n".repeat(4900));
+    let labels = Client::start(&[]).saved("a.kal", &source);
+    assert!(labels[0] == "1 ⇒ 4901" && labels[1].starts_with("3 ? "), "{labels:?}");
+}
+
+#[test]
 fn an_editor_without_hints_gets_diagnostics() {
     let mut client = Client::spawn(&[]);
     client.request("initialize", json!({ "capabilities": {} }));

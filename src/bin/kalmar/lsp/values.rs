@@ -89,7 +89,8 @@ impl Workers {
 
 fn worker(work: impl Fn(&Arc<Job>) + Send + 'static) -> Sender<Arc<Job>> {
     let (sender, jobs) = mpsc::channel::<Arc<Job>>();
-    thread::spawn(move || {
+    // The deepest program is dropped outside of any run.
+    _ = thread::Builder::new().stack_size(Session::STACK_BYTES).spawn(move || {
         for job in jobs.into_iter().filter(|job| !job.is_cancelled.load(Relaxed)) {
             if panic::catch_unwind(AssertUnwindSafe(|| work(&job))).is_err() {
                 job.give_up("? not computed, by a fault of Kalmar's");
