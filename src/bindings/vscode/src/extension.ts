@@ -13,7 +13,8 @@ export function activate(context: ExtensionContext): void {
     const settings = workspace.getConfiguration("kalmar");
     const command = settings.get("path", "kalmar");
     const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language: "kalmar" }));
-    client = new LanguageClient("kalmar", "Kalmar", { command, args: ["lsp"] }, { documentSelector, outputChannel });
+    const options = { documentSelector, outputChannel, initializationOptions: settings.get<unknown>("server") };
+    client = new LanguageClient("kalmar", "Kalmar", { command, args: ["lsp"] }, options);
     await client.start().catch(() => {
       void window.showErrorMessage(`Cannot start "${command} lsp". Install Kalmar, or set kalmar.path to the command.`);
     });
