@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Executor
 from pathlib import Path
+from typing import TypeVar
 
 from distributed import Client, LocalCluster
 
@@ -21,6 +22,7 @@ MEMBER_SECONDS = 0.1
 TARGET = 1.10
 
 Members = list[dict[str, int]]
+T = TypeVar("T")
 
 
 def loop(members: Members) -> list[int]:
@@ -28,16 +30,15 @@ def loop(members: Members) -> list[int]:
     return [session.eval(EXPRESSION, **member) for member in members]
 
 
-def sweep(members: Members, executor: Executor | None) -> list[int]:
+def sweep(members: Members, executor: Executor | None) -> kalmar.Sweep:
     with tempfile.TemporaryDirectory() as folder:
         results = Path(folder, "results.jsonl")
-        done = kalmar.sweep(
+        return kalmar.sweep(
             EXPRESSION, members, executor=executor, results=results, workers=1, threads=1, progress=False
         )
-    return [member.value for member in done]
 
 
-def timed(work: Callable[[], list[int]]) -> tuple[float, list[int]]:
+def timed(work: Callable[[], T]) -> tuple[float, T]:
     start = time.perf_counter()
     values = work()
     return time.perf_counter() - start, values
@@ -55,11 +56,14 @@ def ratio(name: str, members: Members, executor: Executor | None, rounds: int) -
     ratios = []
     for _ in range(rounds):
         plain, expected = timed(lambda: loop(members))
-        swept, values = timed(lambda: sweep(members, executor))
-        if values != expected:
+        swept, done = timed(lambda: sweep(members, executor))
+        if [member.value for member in done] != expected:
             raise SystemExit(f"{name}: the sweep and the loop disagree")
         ratios.append(swept / plain)
-        print(f"{name}: loop {plain:.2f} s, sweep {swept:.2f} s", flush=True)
+        own = sum(member.seconds for member in done)
+        print(
+            f"{name}: loop {plain:.2f} s, sweep {swept:.2f} s, of which the members {own:.2f} s", flush=True
+        )
     print(f"{name}: ratio {statistics.median(ratios):.3f}, target {TARGET:.2f}")
     return statistics.median(ratios)
 

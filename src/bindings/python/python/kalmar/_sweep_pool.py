@@ -56,9 +56,11 @@ class LocalPool(Executor):
                 self._latest[pool] = Future()
             try:
                 future: Future[T] = pool.submit(fn, *args, **kwargs)
-            except BrokenExecutor:
+            except Exception as error:
                 del self._latest[pool]
                 pool.shutdown(kill_workers=True)
+                if not isinstance(error, BrokenExecutor):
+                    raise
             else:
                 self._latest[pool] = future
                 return future
