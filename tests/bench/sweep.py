@@ -47,8 +47,10 @@ def timed(work: Callable[[], T]) -> tuple[float, T]:
 def size_of_a_member() -> int:
     size = 100_000
     for _ in range(3):
-        seconds, _ = timed(lambda: loop([{"n": n, "size": size} for n in range(5)]))  # noqa: B023
-        size = round(size * 5 * MEMBER_SECONDS / seconds)
+        # By the processor's time, which a busy machine does not stretch.
+        start = time.process_time()
+        loop([{"n": n, "size": size} for n in range(10)])
+        size = round(size * 10 * MEMBER_SECONDS / (time.process_time() - start))
     return size
 
 
