@@ -2,10 +2,7 @@
 
 mod analysis;
 mod builder;
-mod calls;
 mod check;
-mod completion;
-mod cursor;
 mod describe;
 mod diff;
 mod format;
@@ -13,17 +10,15 @@ mod given;
 mod mllego;
 mod play;
 mod prompt;
-mod rename;
 mod script;
 mod several;
 mod steps;
 
-pub use self::analysis::{Analysis, Context, Identifier, Token, analyse};
+pub use self::analysis::{
+    Analysis, Call, Completion, Context, Help, Highlight, Identifier, Offer, Symbol, Token, analyse,
+};
 pub use self::builder::Builder;
-pub use self::calls::Call;
 pub use self::check::Verdict;
-pub use self::completion::{Completion, Offer};
-pub use self::cursor::{Help, Highlight, Symbol};
 pub use self::describe::Description;
 pub use self::format::format;
 pub use self::given::Given;

@@ -1,4 +1,4 @@
-//! What an editor wants to know of a text: all that shows without running it.
+//! An analysed text, with its tokens, problems and names.
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::VecDeque;
@@ -7,13 +7,13 @@ use std::ops::Range;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
-use super::{Session, Source};
 use crate::definitions::Definitions;
 use crate::diagnostic::{Fault, Location, Problem, SourceId, Sources, Span, beside, composed};
 use crate::io::Files;
 use crate::ir::{Class, Game, Meaning, Program};
 use crate::limits::Limits;
 use crate::lower::{About, File, Inspection, Mention, NameKind, Referent, Scope};
+use crate::session::{Session, Source, read};
 use crate::syntax::{self, BODY_WORDS, RESERVED, TokenKind};
 use crate::theory::{Compound, Play};
 use crate::value::Value;
@@ -343,7 +343,7 @@ impl Analysis<'_> {
                 (Some((identity, text)), _) => {
                     Ok(File { name, identity: identity.clone(), bytes: text.clone().into() })
                 }
-                (None, Some(files)) => super::read(&**files, using, path),
+                (None, Some(files)) => read(&**files, using, path),
                 (None, None) => {
                     Err(Fault::new(format!("cannot read {path}: this context was given no files")))
                 }

@@ -5,9 +5,10 @@ use std::ops::Range;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
-use super::{Analysis, Source, analyse};
+use super::{Analysis, analyse};
 use crate::diagnostic::{Diagnostic, Fault, Fix, Location, Span, composed};
 use crate::lower::{Mention, NameKind};
+use crate::session::Source;
 use crate::syntax::{self, BODY_WORDS, TokenKind};
 
 /// The identity of a text, and an offset in it.
