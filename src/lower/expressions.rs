@@ -1,6 +1,7 @@
 //! Expressions other than calls.
 
 use super::code::{FAULTY, Translator};
+use super::names::Item;
 use super::unknown::built_in_fields;
 use crate::diagnostic::{Fault, Span, nearest};
 use crate::ir::{Binary, Builtin, Comparison, Expr, ExprKind, Kind, Meaning, Name};
@@ -302,9 +303,13 @@ impl Translator<'_, '_> {
     fn field(&mut self, of: &tree::Expr, name: &Word) -> ExprKind {
         let Some((file, members)) = self.file(of) else {
             self.mention_field(of, name);
+            let is_unread = of.name().is_some_and(|file| {
+                self.is_excused(file) || matches!(self.names.item(file), Some(Item::Unread))
+            });
             let (faults, of) = (self.faults.len(), self.boxed(of));
             let mut field = ExprKind::Field { of, name: name.text.clone(), mistake: None };
             if self.faults.len() == faults
+                && !is_unread
                 && let Some(fault) = self.foreign_method(name, self.may_be_key(&field))
             {
                 self.refuse_unless_key(&mut field, fault);

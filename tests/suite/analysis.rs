@@ -236,3 +236,11 @@ fn same_and_show_are_keywords_only_where_they_start_a_rule() {
         );
     }
 }
+
+#[test]
+fn a_file_that_cannot_be_read_is_one_problem() {
+    let context = Context::default();
+    for text in ["use \"missing.kal\" as rules\nrules.f(1)", "use \"missing.kal\"\nrules.f(1)"] {
+        assert_eq!(analyse("a.kal", text, &context).problems().len(), 1, "{text}");
+    }
+}

@@ -74,16 +74,14 @@ impl Engine {
         max_memory: Option<&str>,
         threads: Option<NonZero<usize>>,
     ) -> PyResult<Self> {
-        let wrong_size = |hint| PyValueError::new_err(format!("max_memory: {hint}"));
-        let given = max_memory.map(machine::parse_size).transpose().map_err(wrong_size)?;
+        let (is_given, max_memory) = (max_memory.is_some(), memory_limit(max_memory)?);
         let (line, disk, gauge) = (Line::default(), Disk::default(), Arc::new(Gauge::default()));
         let (said, asked, read) = (line.clone(), line.clone(), gauge.clone());
-        let max_memory = given.unwrap_or_else(machine::default_memory);
         let builder = Session::builder()
             .files(disk.clone())
             .threads(machine::threads(threads))
             .max_memory(max_memory)
-            .memory_gauge(move || if given.is_some() { read.own() } else { read.own_and_half_of_the_rest() })
+            .memory_gauge(move || if is_given { read.own() } else { read.own_and_half_of_the_rest() })
             .output(move |output| said.send(Event::Said(output)).ok_or(io::ErrorKind::BrokenPipe.into()))
             .input(move |prompt| {
                 let (reply, replies) = mpsc::channel();
@@ -198,4 +196,11 @@ fn serve(host: &Bound<'_, PyAny>, event: Event, failures: &mut Vec<Diagnostic>) 
         Event::Said(_) | Event::Ended => {}
     }
     Ok(())
+}
+
+/// The bytes that a size such as `2G` stands for, or else the default limit.
+#[pyfunction]
+pub fn memory_limit(size: Option<&str>) -> PyResult<u64> {
+    let bytes = size.map_or_else(|| Ok(machine::default_memory()), machine::parse_size);
+    bytes.map_err(|hint| PyValueError::new_err(format!("max_memory: {hint}")))
 }

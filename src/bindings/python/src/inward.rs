@@ -95,10 +95,10 @@ impl Reader {
                 "a report",
                 "pass its fields, or keep it in the session with `let`",
             ));
-        } else if value.get_type().hasattr("tolist")? {
+        } else if value.get_type().hasattr("tolist")? && !is_time(value) {
             // NumPy's arrays and scalars, and those of pandas.
             self.read(&value.call_method0("tolist")?, depth + 1)?
-        } else if is_a("numbers", "Rational")? {
+        } else if is_a("numbers", "Rational")? && !is_time(value) {
             Given::Fraction(
                 self.bytes(&value.getattr("numerator")?)?,
                 self.bytes(&value.getattr("denominator")?)?,
@@ -147,6 +147,12 @@ impl Reader {
             hint,
         )
     }
+}
+
+/// NumPy's dates and durations would come as bare numbers.
+fn is_time(value: &Bound<'_, PyAny>) -> bool {
+    let kind = value.getattr("dtype").and_then(|dtype| dtype.getattr("kind")?.extract::<char>());
+    matches!(kind, Ok('M' | 'm'))
 }
 
 /// `None` unless it stays within 64 bits.

@@ -15,7 +15,11 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::{answer::Answer, engine::Engine, inward::Builtin};
+    use crate::{
+        answer::Answer,
+        engine::{Engine, memory_limit},
+        inward::Builtin,
+    };
 
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {

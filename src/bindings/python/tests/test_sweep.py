@@ -105,7 +105,7 @@ def test_a_name_that_one_member_lacks_is_its_own_error(sweep):
 
 
 def test_a_member_may_have_the_name_of_a_built_in_but_not_of_the_sources_own(sweep):
-    assert values(sweep("f(last)", [{"last": 5}], source="fn f(k) = last([1, k])")) == [5]
+    assert values(sweep("f(last)", [{"last": 5}], source="fn f(k) = max([1, k])")) == [5]
     with pytest.raises(kalmar.Error, match="defines it too"):
         sweep("f(1)", [{"last": 5}], source="let last = 2\nfn f(k) = last")
 
@@ -170,3 +170,22 @@ def test_progress_counts_members_and_failures(sweep, capsys):
 def test_wrong_arguments_are_refused(members, options, words):
     with pytest.raises((TypeError, ValueError), match=words):
         kalmar.sweep("n", members, **options)
+
+
+def test_a_name_of_a_member_hides_a_built_in_from_the_source(sweep):
+    source = "fn f(x) = len({rows, x})"
+    members = sweep("f(3)", [{"a": 1}, {"rows": 3}, {"rows": 4}, {"a": 2}], source=source)
+    assert [member.value for member in members] == [2, 1, 2, 2]
+    source = "game t(n) { move self(n - k) for k in moves }"
+    assert [m.value for m in sweep("grundy(t(5))", [{"moves": [1]}, {"moves": [1, 2]}], source=source)] == [
+        1,
+        2,
+    ]
+
+
+def test_results_outlive_a_member_that_saves_over_them(sweep, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.warns(UserWarning, match="the results are in"):
+        sweep('save("r.json", table(k for k in 1..n))', [{"n": 1}, {"n": 2}], results="r.json")
+    [rescued] = tmp_path.glob("r*.jsonl")
+    assert len(rescued.read_text().splitlines()) == 3

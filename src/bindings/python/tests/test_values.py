@@ -72,7 +72,19 @@ def test_ranges_and_numpy_go_in(session):
 
 
 @pytest.mark.parametrize(
-    "value", [1.0, -math.inf, math.nan, numpy.float32(2), None, b"a", [{1: object()}], "\ud800"], ids=ascii
+    "value",
+    [
+        1.0,
+        -math.inf,
+        math.nan,
+        numpy.float32(2),
+        numpy.timedelta64(5, "ns"),
+        None,
+        b"a",
+        [{1: object()}],
+        "\ud800",
+    ],
+    ids=ascii,
 )
 def test_what_is_not_exact_is_refused_with_a_hint(session, value):
     with pytest.raises(kalmar.ConversionError, match="in the value of `x`") as caught:

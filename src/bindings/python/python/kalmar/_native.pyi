@@ -2,10 +2,12 @@ import os
 from pathlib import Path
 from typing import Any, Protocol, final, type_check_only
 
-__all__ = ["HTML_STYLE", "VERSION", "Answer", "Builtin", "Engine"]
+__all__ = ["HTML_STYLE", "VERSION", "Answer", "Builtin", "Engine", "memory_limit"]
 
 VERSION: str
 HTML_STYLE: str
+
+def memory_limit(size: str | None) -> int: ...
 
 @type_check_only
 class Host(Protocol):

@@ -14,10 +14,11 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
 
+from ._native import memory_limit
 from ._sweep_files import Originals
 from ._sweep_json import decode, identity
 from ._sweep_member import Ending, Member, Sweep, SweepError
-from ._sweep_pool import LocalPool, cores, memory
+from ._sweep_pool import LocalPool, cores
 from ._sweep_results import Limits, open_results
 from ._sweep_source import Home
 from ._sweep_worker import Job, Reply, dismiss, evaluate
@@ -73,13 +74,13 @@ def sweep(
 
     # Made first, since a session refuses limits that make no sense.
     home = Home(rules, timeout, max_memory)
+    room = memory_limit(None if max_memory is None else str(max_memory))
     if executor is None:
         width = max(1, min(workers or cores(), len(distinct)))
-        room = memory() // width if max_memory is None else _bytes(max_memory)
+        room //= width if max_memory is None else 1
         threads = threads or max(1, cores() // width)
     else:
         width = max(_SUBMITTED, 2 * (workers or 0))
-        room = memory() if max_memory is None else _bytes(max_memory)
     limits = Limits(None if timeout is None or timeout == math.inf else float(timeout), room)
     # Without a limit, a worker elsewhere goes by its own machine.
     worker_room = room if executor is None or max_memory is not None else None
@@ -132,12 +133,6 @@ def _listed(members: Iterable[Mapping[str, Any]]) -> list[tuple[dict[str, Any], 
         except TypeError as error:
             raise TypeError(f"member {index}: {error}") from None
     return listed
-
-
-def _bytes(size: int | str) -> int:
-    """A size that a session has taken."""
-    amount = str(size).upper().removesuffix("B").removesuffix("I")
-    return int(float(amount.rstrip("KMGT")) * 1024 ** ("KMGT".find(amount[-1]) + 1))
 
 
 def _heading(job: Job, originals: Originals) -> dict[str, str]:
@@ -195,7 +190,7 @@ def _bar(total: int, finished: int, progress: bool | None) -> Any:
     from tqdm import tqdm
 
     # With `None`, tqdm asks for a terminal, which a notebook is not.
-    if progress is None and "ipykernel" in sys.modules:
+    if progress is None and "ipykernel" in sys.modules and sys.modules["IPython"].get_ipython():
         progress = True
     disable = None if progress is None else not progress
     return tqdm(total=total, initial=finished, unit=" members", disable=disable, miniters=1)

@@ -6,15 +6,12 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import suppress
-from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 P = ParamSpec("P")
 T = TypeVar("T")
 _ENV = {"LOKY_MAX_MEMORY_LEAK_SIZE": str(2**62)}
 """Loky would take a session's tables for a leak, and restart its process."""
-_CONTAINER_LIMITS = "/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"
 
 
 def cores() -> int:
@@ -22,17 +19,6 @@ def cores() -> int:
     import loky  # type: ignore[import-untyped]
 
     return int(loky.cpu_count())
-
-
-def memory() -> int:
-    """What the processes of a sweep may take together: half of the machine's, or of its container's."""
-    import psutil
-
-    limits = [psutil.virtual_memory().total]
-    for path in _CONTAINER_LIMITS:
-        with suppress(OSError, ValueError):
-            limits.append(int(Path(path).read_text()))
-    return min(limits) // 2
 
 
 class LocalPool(Executor):

@@ -5,6 +5,9 @@ from __future__ import annotations
 import codecs
 import json
 import os
+import shutil
+import tempfile
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -153,9 +156,23 @@ def open_results(
         try:
             yield Results(file, rules, originals, limits)
         finally:
+            if not (path.exists() and os.path.samestat(path.stat(), os.fstat(file.fileno()))):
+                _rescue(path, file)
             # To close it would not do: a worker that was forked meanwhile shares the lock.
             portalocker.unlock(file)
             os.fsync(file.fileno())
+
+
+def _rescue(path: Path, file: IO[bytes]) -> None:
+    """Keeps the results when something, such as a member's `save`, has taken their name."""
+    file.seek(0)
+    with tempfile.NamedTemporaryFile(
+        dir=path.parent, prefix=path.stem, suffix=".jsonl", delete=False
+    ) as copy:
+        shutil.copyfileobj(file, copy)
+    warnings.warn(
+        f"{path} was replaced or removed during the sweep; the results are in {copy.name}", stacklevel=1
+    )
 
 
 def _line(record: dict[str, Any]) -> bytes:

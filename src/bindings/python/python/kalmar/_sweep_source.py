@@ -1,6 +1,7 @@
 """A sweep's source in a session, and what a session can tell of it."""
 
 import contextlib
+import functools
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -28,10 +29,17 @@ def enter(session: Session, source: Rules, names: dict[str, Any]) -> None:
 def defined(session: Session, names: Iterable[str]) -> list[str]:
     """Those of the names to which the session has given a meaning of its own."""
     meanings = {name: meaning for name in names if (meaning := _meaning(session, name)) is not None}
-    if not meanings:
-        return []
-    bare = Session(threads=1)
-    return [name for name, meaning in meanings.items() if meaning != _meaning(bare, name)]
+    return [name for name, meaning in meanings.items() if meaning != _built_in(name)]
+
+
+def hides_built_in(names: Iterable[str]) -> bool:
+    """If so, a source that runs without the names may still mean something else with them."""
+    return any(_built_in(name) is not None for name in names)
+
+
+@functools.cache
+def _built_in(name: str) -> Any:
+    return _meaning(Session(threads=1), name)
 
 
 def _meaning(session: Session, name: str) -> Any:

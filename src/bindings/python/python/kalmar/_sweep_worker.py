@@ -14,7 +14,7 @@ from ._session import Session
 from ._sweep_files import Readings
 from ._sweep_json import decode, encode
 from ._sweep_member import Ending, SweepError
-from ._sweep_source import Rules, defined, enter, ignore, is_misspelt
+from ._sweep_source import Rules, defined, enter, hides_built_in, ignore, is_misspelt
 
 _MOST_FILES = 32
 """The files that members may add to a session, since each member answers for them all."""
@@ -57,12 +57,18 @@ class _Bench:
         self._names: set[str] = set()
         self._room = 0
 
+    def needs_own_run(self, names: dict[str, Any]) -> bool:
+        return self.job.source != "" and hides_built_in(names)
+
     def start(self, names: dict[str, Any]) -> Reply:
         """Runs the source, and then the first member."""
         session, source, start = self._session, self.job.source, time.time_ns()
+        is_own = self.needs_own_run(names)
         try:
-            enter(session, source, {})
+            enter(session, source, names if is_own else {})
         except Error as alone:
+            if is_own:
+                return self._reply(start, None, alone, is_mistake=False)
             # It may be a source that reads the member's names, and so is run for each.
             if alone.cause != "error":
                 return self._reply(start, None, alone, is_mistake=True)
@@ -75,7 +81,7 @@ class _Bench:
         else:
             # The next member would see `_`, or a constant of the source that the expression replaces.
             lets = re.findall(r"\w+", " ".join(re.findall(r"\blet\b([^=]*)=", self.job.expression)))
-            self.is_spent = bool(re.search(r"\b_\b", self.job.expression) or defined(session, lets))
+            self.is_spent = is_own or bool(re.search(r"\b_\b", self.job.expression) or defined(session, lets))
         self._readings.settle(path for path in session.files if path == source or path.suffix == ".kal")
         self._room = len(session.files) + _MOST_FILES
         return self.serve(names, start)
@@ -113,7 +119,7 @@ def evaluate(job: Job, member: str, attempt: int) -> Reply:
     names = {name: decode(form) for name, form in json.loads(member).items()}
     # It is out of the table while it works, so that an exception drops it.
     bench, reply = _benches.pop(threading.get_ident(), None), None
-    if bench and bench.job == job:
+    if bench and bench.job == job and not bench.needs_own_run(names):
         reply = bench.serve(names, time.time_ns())
         if _may_be_crowded(reply.ending, job):
             reply = None
