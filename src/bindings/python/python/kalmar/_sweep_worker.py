@@ -4,6 +4,7 @@ import json
 import re
 import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -68,7 +69,10 @@ class _Bench:
             enter(session, source, names if is_own else {})
         except Error as alone:
             if is_own:
-                return self._reply(start, None, alone, is_mistake=False)
+                with suppress(Error):
+                    enter(session, source, {})
+                clashes = defined(session, sorted(names))
+                return self._reply(start, None, _clash(clashes[0]) if clashes else alone, bool(clashes))
             # It may be a source that reads the member's names, and so is run for each.
             if alone.cause != "error":
                 return self._reply(start, None, alone, is_mistake=True)
