@@ -5,6 +5,7 @@ use std::io;
 use crate::answer::{Answer, Format};
 use crate::diagnostic::Diagnostic;
 use crate::render::colour::Paint;
+use crate::theory::Play;
 
 /// Something that a running program has to say. None ends in a line break.
 #[derive(Clone, Debug)]
@@ -41,6 +42,8 @@ pub trait Files: Send {
 pub type Show = Box<dyn FnMut(Output) -> io::Result<()> + Send>;
 /// Shows a prompt and reads a line; `None` when there is no more input.
 pub type Ask = Box<dyn FnMut(&str) -> Option<String> + Send>;
+/// Is given the source of a position to play.
+pub type Invite = Box<dyn FnMut(&str, Play) + Send>;
 
 pub struct Io {
     pub format: Format,
@@ -48,6 +51,7 @@ pub struct Io {
     pub width: Box<dyn Fn() -> Option<usize> + Send>,
     pub show: Show,
     pub ask: Option<Ask>,
+    pub invite: Option<Invite>,
     pub files: Box<dyn Files>,
     /// Whether `save` and `play` are left undone.
     pub is_dry: bool,
@@ -69,6 +73,7 @@ impl Default for Io {
             width: Box::new(|| None),
             show: Box::new(|_| Ok(())),
             ask: None,
+            invite: None,
             files: Box::new(NoFiles),
             is_dry: false,
         }

@@ -3,7 +3,6 @@
 //! Every loop that can run long calls [`Limits::tick`], and everything that allocates a lot at
 //! once calls [`Limits::reserve`] first. The time and the memory in use come from the session's builder.
 
-use std::hint::black_box;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
@@ -16,7 +15,7 @@ const POLL_INTERVAL: u64 = 1 << 12;
 const MEMORY_INTERVAL: Duration = Duration::from_millis(2);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
 /// Asking for more than this would abort the process.
-const ADDRESSABLE: u64 = 1 << 40;
+const ADDRESSABLE: u64 = if usize::BITS < 64 { isize::MAX as u64 } else { 1 << 40 };
 const MAX_DEPTH: usize = 2_000_000;
 const STACK_ROOM: usize = 32 << 20;
 /// The stack grows by so much at a time. Used or not, it all counts against `ulimit -v`.
@@ -268,6 +267,7 @@ pub fn resident() -> u64 {
 
 /// Runs `work` with room on the stack for the deepest expression that the parser lets through.
 #[inline]
+#[cfg(not(target_family = "wasm"))]
 pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
     if stacker::remaining_stack().is_some_and(|room| room >= STACK_ROOM) {
         work()
@@ -276,10 +276,17 @@ pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
     }
 }
 
+#[inline]
+#[cfg(target_family = "wasm")]
+pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
 #[cold]
+#[cfg(not(target_family = "wasm"))]
 fn on_new_stack<T>(work: impl FnOnce() -> T) -> T {
     // Where stacker gets no memory it panics. Asked first, the allocator fails as it does for all else.
-    drop(black_box(Vec::<u8>::with_capacity(STACK + (1 << 20))));
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(STACK + (1 << 20))));
     stacker::grow(STACK, work)
 }
 

@@ -4,11 +4,11 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores(["*/dist", "python"]),
+  globalIgnores(["*/dist", "web/wasm", "python"]),
   js.configs.recommended,
   { files: ["**/*.js", "**/*.mjs"], languageOptions: { globals: globals.node } },
   {
-    files: ["*/src/**/*.ts"],
+    files: ["*/src/**/*.ts", "web/scripts/*.ts", "web/*.config.ts"],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
   },

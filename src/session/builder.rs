@@ -10,6 +10,7 @@ use crate::cache::{Outbox, Store};
 use crate::io::{Files, Io, Output};
 use crate::limits::{Limits, Progress, resident};
 use crate::solve::Engine;
+use crate::theory::Play;
 
 /// The settings of a [`Session`]. Without any, it has no limits and no files, and drops its output.
 #[must_use]
@@ -44,6 +45,12 @@ impl Builder {
     /// Shows a prompt and reads a line, for `play`. `None` ends the match.
     pub fn input(mut self, ask: impl FnMut(&str) -> Option<String> + Send + 'static) -> Self {
         self.io.ask = Some(Box::new(ask));
+        self
+    }
+
+    /// For a front end with matches of its own: `play` hands it the source of the position, and returns at once.
+    pub fn matches(mut self, invite: impl FnMut(&str, Play) + Send + 'static) -> Self {
+        self.io.invite = Some(Box::new(invite));
         self
     }
 

@@ -97,6 +97,26 @@ impl Steps<'_> {
         Some(self.session.evaluator.definitions.sources.locate(statement.span))
     }
 
+    /// Whether the statement that is to run next is a `let`.
+    pub fn is_at_let(&self) -> bool {
+        self.waiting.as_slice().first().is_some_and(|next| matches!(next.action, Action::Let { .. }))
+    }
+
+    /// Leaves the next statement undone. Those that need its value will be [skipped](Ending::Skipped).
+    pub fn pass_over(&mut self) {
+        if let Some(statement) = self.waiting.next() {
+            self.leave_undone(statement);
+        }
+    }
+
+    fn leave_undone(&mut self, statement: Statement) {
+        let Definitions { scope, program, .. } = &mut self.session.evaluator.definitions;
+        self.missing.extend(statement.exports());
+        self.missing.extend(matches!(statement.action, Action::Show(_)).then(|| scope.last_result(program)));
+        self.sound.clear();
+        self.undone.push(statement);
+    }
+
     fn needs_missing(&mut self, statement: &Statement) -> bool {
         if self.missing.is_empty() {
             return false;
@@ -134,10 +154,7 @@ impl Iterator for Steps<'_> {
         let Definitions { scope, program, .. } = &mut self.session.evaluator.definitions;
         let last = scope.last_result(program);
         if let Ending::Stopped(_) | Ending::Skipped = ending {
-            self.missing.extend(statement.exports());
-            self.missing.extend(matches!(statement.action, Action::Show(_)).then_some(last));
-            self.sound.clear();
-            self.undone.push(statement);
+            self.leave_undone(statement);
         } else if tally.has_result {
             self.missing.remove(&last);
         }

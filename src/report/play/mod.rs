@@ -25,6 +25,11 @@ use crate::value::Value;
 
 pub fn play(solving: &mut Reporting, start: Value, play: Play) -> Result<()> {
     let (start, desk) = (solving.position(start)?, solving.desk);
+    if desk.io.borrow().invite.is_some() {
+        let source = solving.source(start)?;
+        desk.io.borrow_mut().invite.iter_mut().for_each(|invite| invite(&source, play));
+        return Ok(());
+    }
     if desk.io.borrow().ask.is_none() {
         return Err(Fault::new("`play` needs a player, and there is no input to read moves from").hint(
             "run it at the prompt, or with `kalmar -e 'play(nim(3, 5, 7))'`; `line(g)` gives a perfect match",

@@ -74,6 +74,20 @@ impl Context {
 }
 
 impl Session {
+    /// The [context](Self::context) that would follow if these texts ran in turn, but for the keys of their constants.
+    /// Nothing is run, and a text with a mistake defines nothing.
+    pub fn context_after(mut self, texts: &[Source]) -> Context {
+        for Source { name, text } in texts {
+            let before = self.evaluator.definitions.snapshot();
+            if self.lower(name, text).is_err() {
+                self.evaluator.definitions.undo(before);
+            }
+        }
+        let Definitions { scope, program, .. } = &mut self.evaluator.definitions;
+        scope.last_result(program);
+        self.context()
+    }
+
     /// A copy of the names that are defined now, to [`analyse`] the next entry in. It has no files.
     pub fn context(&self) -> Context {
         let Definitions { program, scope, sources, .. } = &self.evaluator.definitions;

@@ -1,0 +1,37 @@
+//! The playground's engine. Its one door takes a request as JSON, and gives the reply as JSON.
+
+mod analysis;
+mod door;
+mod host;
+mod output;
+mod run;
+mod setup;
+
+use serde_json::{Value, from_value, json};
+use wasm_bindgen::prelude::wasm_bindgen;
+
+use crate::door::Reply;
+
+/// Answers `{method: "subject.verb", ...}` with `{reply}` or `{failure}`.
+#[wasm_bindgen]
+pub fn call(request: &str) -> String {
+    host::prepare();
+    match dispatch(request) {
+        Ok(reply) => json!({ "reply": reply }),
+        Err(failure) => json!({ "failure": failure }),
+    }
+    .to_string()
+}
+
+/// A subject's enum is tagged by `method`, and sees only the verb there.
+fn dispatch(request: &str) -> Reply {
+    let mut request: Value = serde_json::from_str(request)?;
+    let method: String = from_value(request["method"].take())?;
+    let (subject, verb) = method.split_once('.').unwrap_or((&method, ""));
+    request["method"] = verb.into();
+    match subject {
+        "analysis" => analysis::answer(from_value(request)?),
+        "run" => run::answer(from_value(request)?),
+        _ => Err(door::Failure::error(format!("the engine has no method `{method}`"))),
+    }
+}
