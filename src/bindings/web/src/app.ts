@@ -7,6 +7,7 @@ export type { Limits, TabName };
 export interface PlayRequest {
   position: string;
   entries: string[];
+  misere: boolean;
 }
 
 /** What the shell gives to each tab's `mount`. */

@@ -62,6 +62,23 @@ export function dialog(title: string, ...children: Child[]): HTMLDialogElement {
   return element;
 }
 
+/** A button that opens a list of commands. */
+export function menu(label: Child, commands: [label: string, run: () => unknown][], kind = "quiet"): HTMLButtonElement {
+  const opener = button(label, open, kind);
+  opener.ariaHasPopup = "true";
+  function open(): void {
+    const list = h("div", { class: "menu", popover: "auto", ontoggle: ({ newState }) => newState === "closed" && list.remove() });
+    fill(list, commands.map(([name, run]) => button(name, () => (list.hidePopover(), run()))));
+    opener.after(list);
+    list.showPopover();
+    const { right, bottom } = opener.getBoundingClientRect();
+    list.style.left = `${Math.max(8, right - list.offsetWidth)}px`;
+    list.style.top = `${Math.max(8, Math.min(bottom + 4, innerHeight - list.offsetHeight - 8))}px`;
+    list.querySelector("button")?.focus();
+  }
+  return opener;
+}
+
 /** A text with its `code` set as such. */
 export function prose(text: string): Child {
   return text.split(/`([^`\n]+)`/).map((part, at) => (at % 2 ? h("code", null, part) : part));

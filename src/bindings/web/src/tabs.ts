@@ -24,12 +24,12 @@ export function createTabs(workspace: Workspace): { list: HTMLElement; panels: H
     listeners: [] as ((argument: unknown) => void)[],
     mounted: undefined as Promise<void> | undefined,
   }));
-  const named = (name: TabName) => tabs[TABS.indexOf(name)]!;
+  const named = (name: TabName) => tabs[TABS.indexOf(name)];
 
   async function mount(name: TabName): Promise<void> {
     const { panel } = named(name);
     try {
-      (await VIEWS[`./${name}/index.ts`]!()).mount(panel, app);
+      (await VIEWS[`./${name}/index.ts`]()).mount(panel, app);
     } catch (error) {
       const message = h("p", null, `This tab could not be loaded: ${messageOf(error)}`);
       fill(panel, h("div", { class: "empty" }, message, button("Reload", () => location.reload())));

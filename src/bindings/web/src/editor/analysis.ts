@@ -18,7 +18,7 @@ const engine = new Engine();
 const PAUSE = 400;
 
 const context = Facet.define<(source: string) => Text>();
-const textOf = (state: EditorState) => state.facet(context)[0]!(state.doc.toString());
+const textOf = (state: EditorState) => state.facet(context)[0](state.doc.toString());
 
 /** Highlighting, problems, completion, help and formatting, for the text that `describe` makes of the editor's. */
 export function analysis(describe: (source: string) => Text): Extension {

@@ -39,8 +39,8 @@ export interface Editor {
   text(): string;
   /** Undo brings the old text back. It does not call `onChange`. */
   setText(text: string): void;
-  /** A fresh state for another file, to pass to `view.setState`. */
-  stateOf(text: string): EditorState;
+  /** A fresh state for another file, to pass to `view.setState`. Data is not analysed. */
+  stateOf(text: string, isData?: boolean): EditorState;
   /** Tints these lines in place of those before, and scrolls to the first. */
   markLines(marks: Mark[]): void;
   /** Selects a range, scrolls to it and takes the focus. */
@@ -71,7 +71,6 @@ export function createEditor(options: EditorOptions): Editor {
     closeBrackets(),
     indentation,
     marks,
-    analysis((source) => ({ name: options.name(), source, files: options.files(), after: options.after?.() })),
     keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
     EditorState.languageData.of(() => [{ commentTokens: { line: "#" }, closeBrackets: { brackets: ["(", "[", "{", '"'] } }]),
     EditorView.lineWrapping,
@@ -80,7 +79,8 @@ export function createEditor(options: EditorOptions): Editor {
       if (docChanged && !transactions.some((own) => own.annotation(isSet))) onChange?.(state.doc.toString());
     }),
   ];
-  const stateOf = (doc: string) => EditorState.create({ doc, extensions });
+  const analysed = analysis((source) => ({ name: options.name(), source, files: options.files(), after: options.after?.() }));
+  const stateOf = (doc: string, isData = false) => EditorState.create({ doc, extensions: [isData ? [] : analysed, extensions] });
   const element = h("div", { class: options.isField ? "editor field" : "editor" });
   const view = new EditorView({ state: stateOf(options.text), parent: element });
   const text = () => view.state.doc.toString();

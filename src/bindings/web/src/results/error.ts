@@ -45,7 +45,7 @@ function renderProblem({ message, spans, notes, hint }: Problem, { textOf, onPla
 function quote(text: string | undefined, { range }: Place): Child {
   if (!text || !range) return null;
   const before = text.slice(Math.max(0, range.from - MOST_LETTERS), range.from).split("\n").at(-1)!;
-  const rest = text.slice(range.from, range.from + 3 * MOST_LETTERS).split("\n")[0]!;
+  const rest = text.slice(range.from, range.from + 3 * MOST_LETTERS).split("\n")[0];
   const length = range.to - range.from;
   return h("pre", null, before.trimStart(), h("mark", null, rest.slice(0, length)), rest.slice(length, length + MOST_LETTERS));
 }

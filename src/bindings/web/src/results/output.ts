@@ -1,4 +1,4 @@
-import { button, download, h, messageOf } from "../dom";
+import { download, h, menu, messageOf } from "../dom";
 import type { Child } from "../dom";
 import { notify } from "../notices";
 import "../../../../render/html.css";
@@ -13,7 +13,7 @@ export interface Download {
   content(): Promise<string | Uint8Array> | string | Uint8Array;
 }
 
-/** An answer, above its actions and downloads. `html` must be the library's own, which has escaped all that a user wrote. */
+/** An answer, with a menu of its downloads, above its actions. `html` must be the library's own, which has escaped all that a user wrote. */
 export function renderOutput(html: string, downloads: Download[] = [], actions: Child = null): HTMLElement {
   const answer = h("div", { class: "answer" });
   answer.innerHTML = html;
@@ -24,11 +24,7 @@ export function renderOutput(html: string, downloads: Download[] = [], actions: 
       notify(messageOf(error), { isWarning: true });
     }
   };
-  const buttons = downloads.map((own) => {
-    const element = button(own.label, () => save(own), "quiet small");
-    element.ariaLabel = element.title = `Download as ${own.label}`;
-    return element;
-  });
-  const formats = buttons.length > 0 && h("span", { class: "formats" }, h("span", { "aria-hidden": true }, "↓"), buttons);
-  return h("div", { class: "output" }, answer, (actions || formats) && h("div", { class: "actions" }, actions, formats));
+  const formats = menu("↓", downloads.map((own) => [own.label, () => save(own)]), "quiet small formats");
+  formats.ariaLabel = formats.title = "Download";
+  return h("div", { class: "output" }, answer, downloads.length > 0 && formats, actions && h("div", { class: "row" }, actions));
 }

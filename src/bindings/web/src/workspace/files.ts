@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { button, dialog, download, fill, h, messageOf } from "../dom";
+import { dialog, download, fill, h, menu, messageOf } from "../dom";
 import { notify } from "../notices";
 import { FileName, isSource, MIB, textOf, unusedName, withNewlines } from "./project";
 import { isStorable } from "./shelf";
@@ -37,14 +37,7 @@ export function createFileBar(workspace: Workspace): HTMLElement[] {
     ["Rename…", () => askName("Rename", workspace.current, (name) => workspace.rename(workspace.current, name))],
     ["Delete", () => deleteFile(workspace)],
   ];
-  const items = commands.map(([label, run]) => button(label, () => (menu.hidePopover(), run()), "quiet"));
-  const menu = h("div", { class: "menu", popover: "auto" }, items);
-  function place(): void {
-    const { left, bottom } = opener.getBoundingClientRect();
-    menu.style.inset = `${bottom + 4}px auto auto ${Math.min(left, innerWidth - 160)}px`;
-  }
-  const opener = h("button", { class: "quiet", popoverTargetElement: menu, onclick: place }, "File");
-  return [names, opener, menu, picker];
+  return [names, menu("File", commands), picker];
 }
 
 function askName(title: string, value: string, use: (name: string) => void): void {

@@ -10,7 +10,7 @@ const SOURCES = import.meta.glob<string>("../../../../../examples/**/*.{kal,csv,
   import: "default",
   eager: true,
 });
-const FILES = new Map(Object.entries(SOURCES).map(([path, text]) => [path.split("/examples/")[1]!, withNewlines(text)]));
+const FILES = new Map(Object.entries(SOURCES).map(([path, text]) => [path.split("/examples/")[1], withNewlines(text)]));
 
 interface Example {
   project: Project;

@@ -69,7 +69,7 @@ export class Shelf {
     const { id, limits, changed, isExample } = project;
     const files = new Map([...project.files].filter(([, content]) => isStorable(content)));
     if (files.size === 0) files.set("main.kal", "");
-    const current = files.has(project.current) ? project.current : [...files.keys()][0]!;
+    const current = files.has(project.current) ? project.current : [...files.keys()][0];
     const text = JSON.stringify({ ...toJson({ ...project, files, current }), limits, changed, isExample });
     try {
       localStorage.setItem(PREFIX + id, text);

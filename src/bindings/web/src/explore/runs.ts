@@ -1,0 +1,122 @@
+import type { App, PlayRequest } from "../app";
+import { button, fill, h } from "../dom";
+import { EngineError } from "../engine";
+import type { Files } from "../engine";
+import { PROMPT, Runner } from "../engine/language";
+import type { RunEvent } from "../engine/language";
+import { createProgress } from "../results/progress";
+import { isSource } from "../workspace/project";
+import { recall, remember } from "../workspace/shelf";
+import { Log, Transcript } from "./log";
+import type { Source } from "./source";
+
+/** Stored while a project runs. If it is there at the next visit, that run may have taken the page with it. */
+const unfinished = (project: string) => `kalmar:running:${project}`;
+
+/** The run of a file, and the entries at the prompt that continue from it, one after another. */
+export class Runs {
+  readonly log = new Log();
+  readonly progress = createProgress(() => this.stop());
+  readonly status = h("div", { class: "status", role: "status" });
+  private readonly runner = new Runner();
+  private readonly stale = h("span", { class: "badge warn", hidden: true }, "edited since");
+  /** The file that ran last, among the files as they were. */
+  private ran: { name: string; files: Files } | undefined;
+  private queue = Promise.resolve();
+  /** A Stop cancels all that was asked for before it. */
+  private stops = 0;
+
+  constructor(
+    private readonly app: App,
+    private readonly source: Source,
+  ) {
+    app.workspace.onChange(() => {
+      const { name = "", files = {} } = this.ran ?? {};
+      this.stale.hidden = !this.ran || app.workspace.texts()[name] === files[name];
+    });
+  }
+
+  get definitions(): [name: string, source: string][] {
+    return this.ran ? this.runner.definitions : [];
+  }
+
+  reset(): void {
+    this.stop();
+    this.ran = undefined;
+    this.stale.hidden = true;
+    this.log.clear();
+    fill(this.status);
+  }
+
+  runUnasked(): void {
+    if (recall(unfinished(this.app.workspace.id)) === null) return this.runFile();
+    const again = button("Run it again", () => this.runFile());
+    this.log.clear(h("p", null, "The last run of this project did not finish, so it has not been started again."), again);
+  }
+
+  /** Runs the open file or, if that is data, the source that ran last. */
+  runFile(): void {
+    const { workspace } = this.app;
+    const files = workspace.texts();
+    const name = [workspace.current, this.ran?.name ?? "", ...Object.keys(files)].find((own) => isSource(own) && own in files);
+    this.reset();
+    if (name === undefined) return this.log.clear("This project has no source. A source's name ends in .kal.");
+    this.ran = { name, files };
+    this.source.pin();
+    this.enqueue(name, files, (onEvent) => this.runner.run(name, files[name], files, this.app.limits(), onEvent));
+  }
+
+  enter(entry: string): void {
+    if (!this.ran) this.runFile();
+    const files = this.app.workspace.texts();
+    this.enqueue(PROMPT, { ...this.ran?.files, [PROMPT]: entry }, (onEvent) => this.runner.enter(entry, files, this.app.limits(), onEvent));
+  }
+
+  private stop(): void {
+    this.stops++;
+    this.runner.stop();
+  }
+
+  private enqueue(name: string, texts: Files, run: (onEvent: (event: RunEvent) => void) => Promise<void>): void {
+    const { stops } = this;
+    this.queue = this.queue.then(() => (stops === this.stops ? this.perform(name, texts, run) : undefined));
+  }
+
+  private async perform(name: string, texts: Files, run: (onEvent: (event: RunEvent) => void) => Promise<void>): Promise<void> {
+    const { app, progress, ran } = this;
+    const [started, key] = [performance.now(), unfinished(app.workspace.id)];
+    const transcript = new Transcript(this.log, name, texts, {
+      workspace: app.workspace,
+      reveal: (place) => this.source.reveal(place),
+      play: (position, misere) => this.play(position, misere),
+    });
+    if (name === PROMPT && !this.stale.hidden) transcript.remark(`This continues from ${ran?.name} as it last ran, before your edit.`);
+    remember(key, "");
+    progress.start(`Running ${name === PROMPT ? "the entry" : name}`);
+    this.log.element.ariaBusy = "true";
+    let isStopped = false;
+    try {
+      await run((event) => (event.kind === "progress" ? progress.update(event) : transcript.receive(event)));
+    } catch (error) {
+      isStopped = error instanceof EngineError && error.cause === "stopped";
+      // A run that another has replaced leaves no trace.
+      if (this.ran === ran) transcript.abort(error, isStopped);
+    }
+    progress.finish();
+    this.log.element.ariaBusy = "false";
+    if (this.ran === ran && name !== PROMPT) {
+      const seconds = ((performance.now() - started) / 1000).toFixed(2);
+      fill(this.status, this.stale, transcript.summary(), h("span", { class: "muted" }, isStopped ? "stopped" : `${seconds} s`));
+    }
+    // Laying out the results is part of what a page must survive.
+    this.log.element.getBoundingClientRect();
+    remember(key, null);
+  }
+
+  private play(position: string, misere: boolean): void {
+    const { workspace } = this.app;
+    if (this.ran && workspace.files.has(this.ran.name)) workspace.select(this.ran.name);
+    const entries = this.definitions.flatMap(([name, entry]) => (name === PROMPT ? [entry] : []));
+    this.app.showTab("play", { position, entries, misere } satisfies PlayRequest);
+  }
+}
