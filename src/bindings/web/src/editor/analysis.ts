@@ -71,10 +71,14 @@ const colours = StateField.define({
 
 const COLOURED = new Set(["keyword", "comment", "number", "constant", "text", "game", "function"]);
 
-function coloured(tokens: Token[]): DecorationSet {
-  const mark = ({ kind, isDefinition, from, to }: Token) =>
-    Decoration.mark({ class: `token-${kind}${isDefinition ? " token-definition" : ""}` }).range(from, to);
-  return Decoration.set(tokens.filter(({ kind, from, to }) => COLOURED.has(kind) && from < to).map(mark), true);
+function coloured(tokens: Token[], source: string): DecorationSet {
+  const marks = tokens.flatMap(({ kind, isDefinition, from, to }) => {
+    // Reports such as `plot` are part of the syntax, and look like calls.
+    const look = kind === "name" && source[to] === "(" ? "function" : kind;
+    if (!COLOURED.has(look) || from === to) return [];
+    return Decoration.mark({ class: `token-${look}${isDefinition ? " token-definition" : ""}` }).range(from, to);
+  });
+  return Decoration.set(marks, true);
 }
 
 /** Has one question under way at a time, so fast typing builds up no queue. */
@@ -110,7 +114,7 @@ const inspector = ViewPlugin.fromClass(
       this.isAsking = false;
       if (this.isStale) return this.refresh();
       if (!found || this.isGone) return;
-      view.dispatch({ effects: setColours.of(coloured(found.tokens)) });
+      view.dispatch({ effects: setColours.of(coloured(found.tokens, text.source)) });
       const problems = found.problems.map((problem) => diagnostic(problem, text));
       const underline = () => view.dispatch(setDiagnostics(view.state, problems));
       this.timer = window.setTimeout(underline, problems.length > 0 ? PAUSE : 0);

@@ -10,8 +10,8 @@ import { recall, remember } from "../workspace/shelf";
 import { Log, Transcript } from "./log";
 import type { Source } from "./source";
 
-/** Stored while a project runs. If it is there at the next visit, that run may have taken the page with it. */
-const unfinished = (project: string) => `kalmar:running:${project}`;
+/** Names the project that is running. If it is there at the next visit, that run may have taken the page with it. */
+const RUNNING = "kalmar:running";
 
 /** The run of a file, and the entries at the prompt that continue from it, one after another. */
 export class Runs {
@@ -32,7 +32,7 @@ export class Runs {
   ) {
     app.workspace.onChange(() => {
       const { name = "", files = {} } = this.ran ?? {};
-      this.stale.hidden = !this.ran || app.workspace.texts()[name] === files[name];
+      this.stale.hidden = !this.ran || app.workspace.text(name) === files[name];
     });
   }
 
@@ -49,7 +49,7 @@ export class Runs {
   }
 
   runUnasked(): void {
-    if (recall(unfinished(this.app.workspace.id)) === null) return this.runFile();
+    if (recall(RUNNING) !== this.app.workspace.id) return this.runFile();
     const again = button("Run it again", () => this.runFile());
     this.log.clear(h("p", null, "The last run of this project did not finish, so it has not been started again."), again);
   }
@@ -84,14 +84,14 @@ export class Runs {
 
   private async perform(name: string, texts: Files, run: (onEvent: (event: RunEvent) => void) => Promise<void>): Promise<void> {
     const { app, progress, ran } = this;
-    const [started, key] = [performance.now(), unfinished(app.workspace.id)];
+    const [started, project] = [performance.now(), app.workspace.id];
     const transcript = new Transcript(this.log, name, texts, {
       workspace: app.workspace,
       reveal: (place) => this.source.reveal(place),
       play: (position, misere) => this.play(position, misere),
     });
     if (name === PROMPT && !this.stale.hidden) transcript.remark(`This continues from ${ran?.name} as it last ran, before your edit.`);
-    remember(key, "");
+    remember(RUNNING, project);
     progress.start(`Running ${name === PROMPT ? "the entry" : name}`);
     this.log.element.ariaBusy = "true";
     let isStopped = false;
@@ -110,7 +110,7 @@ export class Runs {
     }
     // Laying out the results is part of what a page must survive.
     this.log.element.getBoundingClientRect();
-    remember(key, null);
+    if (recall(RUNNING) === project) remember(RUNNING, null);
   }
 
   private play(position: string, misere: boolean): void {

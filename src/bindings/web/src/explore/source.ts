@@ -16,14 +16,14 @@ export interface Source {
 
 /** The editor of the workspace's open file. Each file keeps its cursor and its history. */
 export function createSource(workspace: Workspace, onRun: () => void): Source {
-  let shown = workspace.current;
+  let [project, shown] = [workspace.id, workspace.current];
   const states = new Map<string, EditorState>();
   const edits = new Map<string, ChangeDesc[]>();
   const editor = createEditor({
     label: "Source",
     text: "",
     name: () => shown,
-    files: () => workspace.texts(),
+    files: () => workspace.sources(),
     placeholder: "game take(n) { move self(n - k) for k in [1, 3, 4] }",
     onChange: (text) => workspace.write(shown, text),
     onRun,
@@ -40,11 +40,13 @@ export function createSource(workspace: Workspace, onRun: () => void): Source {
   }
 
   workspace.onChange((change) => {
+    const isOther = change === "project" && project !== workspace.id;
+    project = workspace.id;
     if (change === "settings") return;
-    if (change === "project") states.clear();
+    if (isOther) states.clear();
     else states.set(shown, view.state);
-    if (change === "project" || shown !== workspace.current || !isCurrent(view.state.doc)) show();
-    else if (change === "files") reanalyse(view);
+    if (isOther || shown !== workspace.current || !isCurrent(view.state.doc)) show();
+    else if (change !== "text") reanalyse(view);
   });
   show();
 

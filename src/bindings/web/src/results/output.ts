@@ -1,4 +1,4 @@
-import { download, h, menu, messageOf } from "../dom";
+import { button, dialog, download, h, menu, messageOf } from "../dom";
 import type { Child } from "../dom";
 import { notify } from "../notices";
 import "../../../../render/html.css";
@@ -24,7 +24,10 @@ export function renderOutput(html: string, downloads: Download[] = [], actions: 
       notify(messageOf(error), { isWarning: true });
     }
   };
-  const formats = menu("↓", downloads.map((own) => [own.label, () => save(own)]), "quiet small formats");
+  const formats = menu("↓", downloads.map((own) => [own.label, () => save(own)]), "quiet small");
   formats.ariaLabel = formats.title = "Download";
-  return h("div", { class: "output" }, answer, downloads.length > 0 && formats, actions && h("div", { class: "row" }, actions));
+  const enlarge = button("⤢", () => dialog("Picture", answer.cloneNode(true)).classList.add("enlarged"), "quiet small");
+  enlarge.ariaLabel = enlarge.title = "Enlarge";
+  const tools = h("div", { class: "output-tools" }, downloads.length > 0 && formats, answer.querySelector("svg") && enlarge);
+  return h("div", { class: "output" }, answer, tools, actions && h("div", { class: "row" }, actions));
 }

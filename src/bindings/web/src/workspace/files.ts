@@ -37,7 +37,7 @@ export function createFileBar(workspace: Workspace): HTMLElement[] {
     ["Rename…", () => askName("Rename", workspace.current, (name) => workspace.rename(workspace.current, name))],
     ["Delete", () => deleteFile(workspace)],
   ];
-  return [names, menu("File", commands), picker];
+  return [names, menu(["File", h("span", { class: "caret" })], commands), picker];
 }
 
 function askName(title: string, value: string, use: (name: string) => void): void {

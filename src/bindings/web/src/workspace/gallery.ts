@@ -12,6 +12,8 @@ const SOURCES = import.meta.glob<string>("../../../../../examples/**/*.{kal,csv,
 });
 const FILES = new Map(Object.entries(SOURCES).map(([path, text]) => [path.split("/examples/")[1], withNewlines(text)]));
 
+const capitalised = (text: string) => text.replace(/^./, (letter) => letter.toUpperCase());
+
 interface Example {
   project: Project;
   summary: string;
@@ -23,12 +25,14 @@ function example([path, text]: [string, string]): Example {
   const comment = (/^(#.*\n)*/.exec(text)?.[0] ?? "").replace(/^#+ /gm, "").replaceAll("\n", " ");
   const words = path.replace(/^gallery\/|\.kal$/g, "").split(/[_/]/);
   const spelled = new RegExp(`\\b${words.join("[ -]")}(?:'s (?:game|nim|chess))?(?![\\w/]|\\.\\w)`, "i").exec(comment)?.[0];
-  const title = (spelled ?? words.join(" ")).replace(/^./, (letter) => letter.toUpperCase());
+  const asWritten = (word: string) => (comment.includes(word.toUpperCase()) ? word.toUpperCase() : word);
+  const title = capitalised(spelled ?? words.map(asWritten).join(path.startsWith("gallery/") ? " " : ": "));
   const needed = new Map([[path, text], ...filesNeeded(FILES, [text])]);
   // A file that stands alone needs no folder.
   const current = needed.size > 1 ? path : path.split("/").at(-1)!;
   const project = { ...projectOf(title, current, text), ...(needed.size > 1 && { files: needed }) };
-  const summary = /^.*?(?:(?<!\.)\.(?= [A-Z]| $)|(?= {2})|$)/.exec(comment)![0].replace(/:$/, ".");
+  const sentence = /^.*?(?:(?<!\.)\.(?= [A-Z]| $)|(?= {2})|$)/.exec(comment)?.[0].replace(/:$/, ".") ?? "";
+  const summary = capitalised(sentence.startsWith(`${title}: `) ? sentence.slice(title.length + 2) : sentence);
   return { project, summary, isClassic: path.startsWith("gallery/") };
 }
 

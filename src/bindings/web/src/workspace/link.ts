@@ -52,7 +52,9 @@ export async function fromFragment(fragment: string): Promise<Project> {
         stream.close();
       },
     });
-    return fromJson(await new Response(pieces.pipeThrough(new DecompressionStream("deflate")).pipeThrough(bounded)).json());
+    const json = new Response(pieces.pipeThrough(new DecompressionStream("deflate")).pipeThrough(bounded));
+    const project = fromJson(await json.json());
+    return { ...project, states: project.tab in project.states ? { [project.tab]: project.states[project.tab] } : {} };
   } catch (cause) {
     if (size > MOST_BYTES) throw new Error(TOO_LARGE, { cause });
     if (cause instanceof NewerVersion) throw new Error("This link is from a newer version of Kalmar.", { cause });

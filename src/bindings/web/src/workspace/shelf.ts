@@ -97,9 +97,13 @@ export class Shelf {
         read(id, text);
       } catch (error) {
         const fault = error instanceof NewerVersion ? "is from a newer version of Kalmar" : "is damaged";
+        const offer = () => {
+          download("project.json", text);
+          notify("Once you have the file, the project can go.", { action: { label: "Remove it", run: () => this.remove(id) } });
+        };
         notify(`A project that this browser holds ${fault}, and is left as it is.`, {
           isWarning: true,
-          action: { label: "Download it", run: () => download("project.json", text) },
+          action: { label: "Download it", run: offer },
         });
       }
     }

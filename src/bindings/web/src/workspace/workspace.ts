@@ -1,14 +1,16 @@
 import type { Files } from "../engine";
 import { notify } from "../notices";
-import { DEFAULT_LIMITS, MOST_FILES, projectOf, textOf, toJson, unusedName, withNewlines } from "./project";
+import { DEFAULT_LIMITS, isSource, MOST_FILES, projectOf, textOf, toJson, unusedName, withNewlines } from "./project";
 import type { Content, Limits, Project, TabName } from "./project";
-import { newId, recall, remember, Shelf } from "./shelf";
+import { isStorable, newId, recall, remember, Shelf } from "./shelf";
 import type { Kept } from "./shelf";
 
 /** What has changed: the whole project, which files there are or which is open, one file's text, or anything else. */
 export type Change = "project" | "files" | "text" | "settings";
 
 const OPEN = "kalmar:open";
+/** A page that closes in good order removes it. */
+const ALIVE = "kalmar:alive";
 
 /** The open project. Each change is stored at once. */
 export class Workspace {
@@ -20,7 +22,13 @@ export class Workspace {
   /** Goes on with this browser tab's project, or else the latest, or else `first`. */
   constructor(first: Project) {
     const resumed = (id?: string | null) => (id ? this.shelf.take(id) : undefined);
-    this.project = resumed(recall(OPEN, "sessionStorage")) ?? resumed(this.shelf.list()[0]?.id) ?? kept(first, true);
+    const own = resumed(recall(OPEN, "sessionStorage"));
+    this.project = own ?? resumed(this.shelf.list()[0]?.id) ?? kept(first, true);
+    // What a tab shows may have hung the last page, and Explore does not repeat a run that never ended.
+    if (!own || recall(ALIVE, "sessionStorage")) this.project.tab = "explore";
+    remember(OPEN, this.id, "sessionStorage");
+    remember(ALIVE, "yes", "sessionStorage");
+    addEventListener("pagehide", () => remember(ALIVE, null, "sessionStorage"));
   }
 
   get id(): string {
@@ -55,8 +63,12 @@ export class Workspace {
 
   /** The files as the engine takes them. */
   texts(): Files {
-    const texts = [...this.files].map(([name, content]) => [name, textOf(content)]);
-    return Object.fromEntries(texts.filter(([, text]) => text !== undefined)) as Files;
+    return textsOf([...this.files]);
+  }
+
+  /** Those that a `use` may mean. The analysis gets them at each keystroke, so large data is left out. */
+  sources(): Files {
+    return textsOf([...this.files].filter(([name, content]) => isSource(name) || content.length < 100_000));
   }
 
   state(view: TabName): unknown {
@@ -146,8 +158,11 @@ export class Workspace {
     if (!this.shelf.isStored(this.id) || !this.shelf.isChangedElsewhere(this.id)) return;
     const theirs = this.shelf.list().some(({ id }) => id === this.id) && this.shelf.take(this.id);
     if (!theirs) return;
-    this.project = { ...theirs, tab: this.tab };
-    this.announce("project");
+    const isSame = work(theirs) === work(this.project);
+    // What was too large to store is still here.
+    const large = [...this.files].filter(([name, content]) => !isStorable(content) && !theirs.files.has(name));
+    this.project = isSame ? this.project : { ...theirs, files: new Map([...theirs.files, ...large]), tab: this.tab };
+    if (!isSame) this.announce("project");
   }
 
   private enter(project: Kept): void {
@@ -182,6 +197,15 @@ export class Workspace {
 
 export function blank(): Project {
   return projectOf("Untitled", "main.kal", "");
+}
+
+function textsOf(files: [string, Content][]): Files {
+  const texts = files.map(([name, content]) => [name, textOf(content)]);
+  return Object.fromEntries(texts.filter(([, text]) => text !== undefined)) as Files;
+}
+
+function work(project: Kept): string {
+  return JSON.stringify([project.title, project.limits, toJson(project).files, project.states]);
 }
 
 function kept(project: Project, isExample: boolean): Kept {
