@@ -9,7 +9,7 @@ use std::fmt;
 use self::data::Dialect;
 pub use self::data::{Data, Elements, Fields, Nest, Notch, Pairs, Seal, Tape, UNOPENED, Wording};
 pub use self::format::{Facet, FileFormat, Format, Profile, SHEETS};
-use crate::diagnostic::{Diagnostic, Fault, Result, Sources, printable};
+use crate::diagnostic::{Diagnostic, Fault, Location, Result, Sources, printable};
 use crate::render::colour::Paint;
 use crate::render::document::{Block, Document, painted};
 use crate::render::html::html;
@@ -45,6 +45,7 @@ pub struct Answer {
     /// Without a body, the text is written from the tape.
     pub(crate) document: Box<Document>,
     pub(crate) left_out: Vec<Facet>,
+    pub(crate) causes: Vec<Location>,
     /// That of a figure.
     pub(crate) layout: Option<Box<Layout>>,
     pub(crate) format: Format,
@@ -80,6 +81,11 @@ impl Answer {
     /// what lets it go back in, as [`Given::Sealed`](crate::Given::Sealed).
     pub fn seal(&self, source: &str) -> Option<Seal> {
         self.tape.seals.get(source).copied()
+    }
+
+    /// For a diff, the `move` lines of the user's own that it names as the cause, so that an editor can mark them.
+    pub fn causes(&self) -> &[Location] {
+        &self.causes
     }
 
     /// The document as one `<div>` for a page that has [`HTML_STYLE`](crate::HTML_STYLE): styled text, tables, and pictures

@@ -9,7 +9,7 @@ use super::seal::Sealer;
 use crate::answer::Profile;
 use crate::data::Shelf;
 use crate::definitions::Readings;
-use crate::diagnostic::{Cause, Fault, Result};
+use crate::diagnostic::{Cause, Fault, Result, Span};
 use crate::io::{Io, Output};
 use crate::ir::Name;
 use crate::limits::with_stack;
@@ -59,6 +59,11 @@ pub trait Report: Send + Sync {
 
     fn appendix(&self, _: &mut Reporting) -> Result<Option<Block>> {
         Ok(None)
+    }
+
+    /// The lines of the rules that its body names as a cause.
+    fn causes(&self) -> Vec<Span> {
+        vec![]
     }
 
     /// Whether it can be laid out so. Any report can have a title.

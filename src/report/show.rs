@@ -131,6 +131,8 @@ pub fn of_report(
             Facet::Appendix => answer.document.appendix = report.appendix(solving)?,
         }
     }
+    let own = report.causes().into_iter().filter(|span| !span.in_prelude());
+    answer.causes = own.map(|span| solving.definitions.sources.locate(span)).collect();
     Ok(answer)
 }
 

@@ -4,7 +4,7 @@ use super::Diff;
 use super::cause::{Parting, Surplus};
 use super::proof::Proof;
 use crate::answer::{Profile, SHEETS};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, Span};
 use crate::ir::ReportKind;
 use crate::render::diff::SIDES;
 use crate::render::document::Block;
@@ -85,6 +85,12 @@ impl Report for Diff {
 
     fn appendix(&self, solving: &mut Reporting) -> Result<Option<Block>> {
         Ok(Some(Block::Table(self.sheet(solving)?)))
+    }
+
+    fn causes(&self) -> Vec<Span> {
+        let near = self.games.as_ref().and_then(|(moves, _)| moves.cause.as_ref());
+        let partings = near.into_iter().chain(self.beyond().and_then(|own| own.parting.as_ref()));
+        partings.flat_map(|parting| &parting.only).flatten().filter_map(|surplus| surplus.line).collect()
     }
 }
 

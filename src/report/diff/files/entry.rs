@@ -2,7 +2,7 @@
 
 use super::heads::Heads;
 use crate::answer::{Profile, SHEETS};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, Span};
 use crate::render::diff::tag;
 use crate::render::document::Block;
 use crate::render::sheet::{Cell, Sheet};
@@ -119,6 +119,10 @@ impl Report for Dossier {
             details.extend([("why", why.clone().into()), ("hint", hint.clone().into())]);
         }
         Ok(details)
+    }
+
+    fn causes(&self) -> Vec<Span> {
+        self.diff().map_or(vec![], Diff::causes)
     }
 
     fn appendix(&self, solving: &mut Reporting) -> Result<Option<Block>> {
