@@ -1,6 +1,7 @@
 //! The playground's engine. Its one door takes a request as JSON, and gives the reply as JSON.
 
 mod analysis;
+mod compare;
 mod door;
 mod host;
 mod output;
@@ -31,6 +32,7 @@ fn dispatch(request: &str) -> Reply {
     request["method"] = verb.into();
     match subject {
         "analysis" => analysis::answer(from_value(request)?),
+        "compare" => compare::answer(from_value(request)?),
         "run" => run::answer(from_value(request)?),
         _ => Err(door::Failure::error(format!("the engine has no method `{method}`"))),
     }
