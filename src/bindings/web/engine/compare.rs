@@ -27,7 +27,11 @@ pub fn answer(Request::Run { versions, games, clauses, misere, files, limits }: 
     let [old, new] = versions.clone().map(|(name, text)| Source::new(name, text));
     let session = builder(&files, limits);
     let texts = move |name: &str| {
-        versions.iter().find(|(own, _)| own == name).map(|(_, text)| text.clone()).or_else(|| files.text(name))
+        versions
+            .iter()
+            .find(|(own, _)| own == name)
+            .map(|(_, text)| text.clone())
+            .or_else(|| files.text(name))
     };
     let shared = texts.clone();
     let show = move |own: Output| {
