@@ -22,7 +22,8 @@ test("it opens on an example, with the causing line marked", async ({ page }) =>
   await expect(marked(page, "B")).toHaveText(/\(1, 2\), \(2, 1\)/);
   await expect(marked(page, "A")).toHaveClass(/accent/);
   const saved = page.waitForEvent("download");
-  await report(page).getByRole("button", { name: "Download as CSV" }).first().click();
+  await report(page).getByRole("button", { name: "Download" }).first().click();
+  await report(page).getByText("CSV", { exact: true }).first().click();
   expect(readFileSync(await (await saved).path(), "utf8")).toMatch(/^game,status,x,y,moves/);
 });
 

@@ -107,7 +107,7 @@ export function mount(root: HTMLElement, app: App): void {
 
   const controls = h(
     "form",
-    { class: "row controls", onsubmit: (event) => (event.preventDefault(), void run()) },
+    { class: "row controls", onsubmit: (event: SubmitEvent) => (event.preventDefault(), void run()) },
     h("button", { class: "primary", title: "Ctrl-Enter" }, "Compare"),
     h("label", null, "Game ", game),
     h("label", null, "for ", range),

@@ -26,11 +26,14 @@ export function createSide(app: App, side: 0 | 1, { other, onChange, onRun }: Si
       [NAMES[side ? 0 : 1], other],
       ["the example", () => EXAMPLE[side]],
     ];
-    fill(menu, offers.map(([label]) => h("option", { selected: label === workspace.current }, label)));
+    fill(menu, h("option", { disabled: true, selected: true }, "from…"), offers.map(([label]) => h("option", null, label)));
   }
 
   function load(): void {
-    editor.setText(offers[menu.selectedIndex]![1]());
+    const offer = offers[menu.selectedIndex - 1];
+    if (!offer) return menu.focus();
+    editor.setText(offer[1]());
+    menu.selectedIndex = 0;
     editor.view.focus();
     onChange();
   }
@@ -47,6 +50,6 @@ export function createSide(app: App, side: 0 | 1, { other, onChange, onRun }: Si
   workspace.onChange((change) => (change === "files" || change === "project") && list());
   const loader = button("Load", load, "small");
   loader.title = "Undo in the editor brings the old text back";
-  const head = h("header", { class: "row" }, h("h2", { class: "grow" }, letter), menu, loader, button("Keep as file", keep, "quiet small"));
+  const head = h("header", { class: "row" }, h("h2", { class: "grow" }, letter), loader, menu, button("Keep as file", keep, "quiet small"));
   return { ...editor, element: h("section", { class: "version card", "aria-label": `Editor of ${name}` }, head, editor.element) };
 }
