@@ -76,6 +76,8 @@ pub use diagnostic::{Cause, Diagnostic, Fix, Label, Location, Problem, nearest, 
 #[cfg(feature = "native")]
 pub use disk::Disk;
 pub use io::{Files, Output};
+#[cfg(target_family = "wasm")]
+pub use limits::switch_stacks;
 pub use limits::{Interrupt, Progress};
 pub use lower::NameKind;
 pub use render::colour::Colour;

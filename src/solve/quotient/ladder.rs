@@ -59,7 +59,7 @@ impl Solving<'_> {
         // Abridged rules keep the Grundy values of the options, but not the options.
         let recurrence = match self.shape(ruleset)?.filter(|shape| !shape.rules.is_abridged) {
             Some(shape) if let Some(Theorem::Recurrence(recurrence)) = shape.theorem(&self.limits)? => {
-                Some((recurrence, shape.rules.axes[0].least as usize))
+                Some((recurrence, usize::try_from(shape.rules.axes[0].least).unwrap_or(usize::MAX)))
             }
             _ => None,
         };

@@ -1,9 +1,8 @@
 //! Short expressions, cheapest first. Of all that agree on a few samples, the probes, only the first is kept.
 
-use std::hash::BuildHasher;
 use std::ops::Range;
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::data::{Observed, Sample};
 use super::term::{Formula, Named, Sign};
@@ -232,7 +231,7 @@ impl<'a> Bank<'a> {
         let is_useful = 2 * column.iter().filter(|&&value| value == UNDEFINED).count() < column.len()
             && column.iter().any(|&value| value != column[0]);
         let is_rival = self.rivals < MAX_RIVALS && column == self.wanted;
-        if is_useful && (self.seen.insert(FxBuildHasher.hash_one(column)) || is_rival) {
+        if is_useful && (self.seen.insert(digest(column.iter().copied())) || is_rival) {
             self.rivals += usize::from(is_rival);
             self.terms.push(term);
         } else {
@@ -282,4 +281,13 @@ pub fn probes(data: &Observed, count: usize) -> Vec<Sample> {
         places.extend(place.filter(|place| places.len() < count && !places.contains(place)));
     }
     places.into_iter().map(|&place| samples[place]).collect()
+}
+
+/// It stands for a column, so it has 64 bits on every machine, which a table's hasher has not.
+pub fn digest(values: impl Iterator<Item = i64>) -> u64 {
+    const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+    values.fold(GOLDEN, |digest, value| {
+        let product = (digest ^ value as u64).wrapping_mul(GOLDEN);
+        product ^ product >> 29
+    })
 }

@@ -3,11 +3,9 @@
 //! It looks among the terms of a bank, then among pairs of them that a look-up can match, and last among the
 //! terms for which the bank has no room.
 
-use std::hash::{Hash, Hasher};
+use rustc_hash::FxHashMap;
 
-use rustc_hash::{FxHashMap, FxHasher};
-
-use super::bank::{Bank, MAX_COST, Operator, UNDEFINED, probes};
+use super::bank::{Bank, MAX_COST, Operator, UNDEFINED, digest, probes};
 use super::data::{Observed, Sample};
 use super::term::{Formula, Named, Proposal, Sign};
 use crate::diagnostic::Result;
@@ -232,10 +230,4 @@ fn shape(column: &[i64]) -> Option<(u64, i64)> {
     let size = steps().try_fold(0, |size, step| if size == 1 { Some(1) } else { gcd(step, size) })?;
     let unit = sign * size;
     Some((digest(steps().map(|step| if size == 1 { step.wrapping_mul(sign) } else { step / unit })), unit))
-}
-
-fn digest(values: impl Iterator<Item = i64>) -> u64 {
-    let mut hasher = FxHasher::default();
-    values.for_each(|value| value.hash(&mut hasher));
-    hasher.finish()
 }

@@ -10,14 +10,17 @@ use serde_json::{Value, json};
 use crate::door::{Failure, Reply, offset, problem, range, units};
 use crate::setup::Workspace;
 
+/// Names and texts.
+type Entries = Vec<(String, String)>;
+
 #[derive(Deserialize)]
 pub struct Request {
     name: String,
     source: String,
     files: Workspace,
-    /// For an entry at a prompt, the names and texts whose definitions it continues from.
+    /// For an entry at a prompt, those whose definitions it continues from.
     #[serde(default)]
-    after: Vec<(String, String)>,
+    after: Entries,
     #[serde(default)]
     at: usize,
     method: Question,
@@ -35,7 +38,7 @@ enum Question {
 
 thread_local! {
     /// The last context and the texts that it follows, since a new one reads the whole prelude.
-    static CONTEXT: RefCell<Option<(Vec<(String, String)>, Context)>> = RefCell::default();
+    static CONTEXT: RefCell<Option<(Entries, Context)>> = RefCell::default();
 }
 
 pub fn answer(Request { name, source, files, after, at, method }: Request) -> Reply {

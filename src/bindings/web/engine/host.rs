@@ -1,7 +1,6 @@
 //! What the browser gives the engine: a clock, memory, and a way to the page.
 
 use std::alloc::System;
-use std::sync::Once;
 use std::time::Duration;
 
 use cap::Cap;
@@ -24,9 +23,9 @@ extern "C" {
     fn panicked(message: &str);
 }
 
-pub fn prepare() {
-    static HOOK: Once = Once::new();
-    HOOK.call_once(|| std::panic::set_hook(Box::new(|panic| panicked(&panic.to_string()))));
+#[wasm_bindgen(start)]
+fn report_panics() {
+    std::panic::set_hook(Box::new(|panic| panicked(&panic.to_string())));
 }
 
 /// Sends an event to the caller's `onEvent`. Its `kind` says which it is.

@@ -7,6 +7,8 @@ mod host;
 mod output;
 mod run;
 mod setup;
+#[cfg(target_family = "wasm")]
+mod stacks;
 
 use serde_json::{Value, from_value, json};
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -16,7 +18,6 @@ use crate::door::Reply;
 /// Answers `{method: "subject.verb", ...}` with `{reply}` or `{failure}`.
 #[wasm_bindgen]
 pub fn call(request: &str) -> String {
-    host::prepare();
     match dispatch(request) {
         Ok(reply) => json!({ "reply": reply }),
         Err(failure) => json!({ "failure": failure }),

@@ -15,6 +15,8 @@ use crate::host;
 
 /// A module can address 4 GiB, and a table that grows is there twice for a moment.
 const MOST_BYTES: u64 = 2 << 30;
+/// So many calls fit in the module's stack of variables, with room to spare.
+const MOST_CALLS: usize = 50_000;
 
 #[derive(Clone, Copy, Deserialize, PartialEq)]
 pub struct Limits {
@@ -41,6 +43,7 @@ pub fn builder(files: &Workspace, Limits { seconds, bytes }: Limits) -> Builder 
         .timeout(Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX))
         .memory_gauge(host::memory_in_use)
         .max_memory((bytes as u64).min(MOST_BYTES))
+        .max_depth(MOST_CALLS)
         .progress(progress)
 }
 

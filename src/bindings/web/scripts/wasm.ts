@@ -1,23 +1,29 @@
 /** Builds the engine into `wasm/`. With `--dev` it is built quickly, and runs slowly. */
 
-import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
+import { STACK_BYTES } from "../src/engine/memory";
+import { addTarget, run, targetFolder, wasmBindgen } from "./tools";
 
 const TARGET = "wasm32-unknown-unknown";
 const isDev = process.argv.includes("--dev");
-const run = (command: string, ...args: string[]) => execFileSync(command, args, { stdio: "inherit" });
 
-const query = ["metadata", "--format-version=1", "--no-deps"];
-const { target_directory: targets } = JSON.parse(execFileSync("cargo", query).toString()) as { target_directory: string };
-const tools = join(homedir(), ".local", "wasm-bindgen");
-const bindgen = join(tools, "bin", "wasm-bindgen");
-if (!existsSync(bindgen)) run("cargo", "install", "--locked", "--root", tools, "wasm-bindgen-cli@0.2.131");
+addTarget(TARGET);
+const bindgen = wasmBindgen();
+const config = isDev
+  ? "profile.dev.package.kalmar.opt-level=0"
+  : `target.${TARGET}.rustflags=["-Ctarget-feature=+simd128"]`;
+const options = ["--target", TARGET, "--profile", isDev ? "dev" : "web", "--config", config];
+run("cargo", "rustc", "--package", "kalmar-web", ...options, "--", `-Clink-arg=-zstack-size=${STACK_BYTES}`);
+const built = join(targetFolder(), TARGET, isDev ? "debug" : "web", "kalmar_web.wasm");
+run(bindgen, built, "--target=bundler", "--no-typescript", "--remove-name-section", "--out-dir=wasm", "--out-name=engine");
 
-const profile = isDev ? ["--config", "profile.dev.package.kalmar.opt-level=0"] : ["--profile", "web"];
-run("cargo", "build", "--package", "kalmar-web", "--target", TARGET, ...profile);
-const built = join(targets, TARGET, isDev ? "debug" : "web", "kalmar_web.wasm");
-run(bindgen, built, "--target", "bundler", "--no-typescript", "--remove-name-section", "--out-dir", "wasm", "--out-name", "engine");
-writeFileSync("wasm/engine.wasm.gzip", gzipSync(readFileSync("wasm/engine_bg.wasm"), { level: isDev ? 1 : 9 }));
+// It runs the engine, through the glue that has just been written.
+const { starterOf } = await import("./starter");
+const whole = readFileSync("wasm/engine_bg.wasm");
+for (const [name, code] of Object.entries({ whole, starter: await starterOf(whole) })) {
+  const packed = gzipSync(code, { level: isDev ? 1 : 9 });
+  writeFileSync(`wasm/${name}.wasm.gzip`, packed);
+  console.log(`${name}: ${code.length} bytes, and ${packed.length} compressed`);
+}

@@ -1,4 +1,4 @@
-import { compiled } from "./module";
+import { starter, whole } from "./module";
 import { failure, type Cause, type Failure, type FromWorker, type Problem, type ToWorker } from "./protocol";
 
 export class EngineError extends Error implements Failure {
@@ -31,9 +31,10 @@ export class Engine {
   /** `method` is `subject.verb`. It rejects with an `EngineError`. */
   call<Reply, Event = never>(method: string, params: object = {}, onEvent?: (event: Event) => void): Promise<Reply> {
     // Rust's texts cannot hold half of a surrogate pair.
-    const whole = (_: string, value: unknown) => (typeof value === "string" ? value.toWellFormed() : value);
-    const request = JSON.stringify({ ...params, method }, whole);
+    const wellFormed = (_: string, value: unknown) => (typeof value === "string" ? value.toWellFormed() : value);
+    const request = JSON.stringify({ ...params, method }, wellFormed);
     const worker = (this.#worker ??= this.#start());
+    if (whole.module) worker.postMessage({ whole: whole.module } satisfies ToWorker);
     void this.#ready.then(() => worker.postMessage({ request } satisfies ToWorker));
     return new Promise((resolve, reject) => this.#calls.push({ onEvent, resolve, reject }));
   }
@@ -45,17 +46,21 @@ export class Engine {
 
   #start(): Worker {
     const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+    const post = (message: ToWorker) => worker.postMessage(message);
     const unloaded = () => {
       if (this.#worker !== worker) return;
       this.#end(failure("crash", "the engine could not be loaded", "check the connection, and try again"));
     };
     worker.onerror = unloaded;
-    worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.#worker === worker && this.#receive(data);
-    this.#ready = compiled().then((module) => worker.postMessage({ module } satisfies ToWorker), unloaded);
+    worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
+      if ("needsWhole" in data) whole.load().then((whole) => post({ whole }), unloaded);
+      else if (this.#worker === worker) this.#receive(data);
+    };
+    this.#ready = whole.module ? Promise.resolve() : starter.load().then((starter) => post({ starter }), unloaded);
     return worker;
   }
 
-  #receive(message: FromWorker): void {
+  #receive(message: Exclude<FromWorker, { needsWhole: true }>): void {
     if ("trap" in message) return this.#end(message.trap);
     if ("event" in message) return this.#calls[0]?.onEvent?.(JSON.parse(message.event) as never);
     const answer = JSON.parse(message.answer) as { reply: unknown } | { failure: Failure };

@@ -1,13 +1,31 @@
-import url from "../../wasm/engine.wasm.gzip?url";
-
-let module: Promise<WebAssembly.Module> | undefined;
-
 /** The engine's code, which all workers share. It is stored compressed, since not every host compresses. */
-export function compiled(): Promise<WebAssembly.Module> {
-  module ??= fetch(url).then((response) => {
-    const code = response.body?.pipeThrough(new DecompressionStream("gzip"));
+
+import starterUrl from "../../wasm/starter.wasm.gzip?url";
+import wholeUrl from "../../wasm/whole.wasm.gzip?url";
+
+class Code {
+  /** Once it has arrived. */
+  module: WebAssembly.Module | undefined;
+  #loading: Promise<WebAssembly.Module> | undefined;
+
+  constructor(private readonly url: string) {}
+
+  /** A fetch that fails is tried again the next time. */
+  async load(): Promise<WebAssembly.Module> {
+    try {
+      return (this.module = await (this.#loading ??= this.#compile()));
+    } catch (error) {
+      this.#loading = undefined;
+      throw error;
+    }
+  }
+
+  async #compile(): Promise<WebAssembly.Module> {
+    const code = (await fetch(this.url)).body?.pipeThrough(new DecompressionStream("gzip"));
     return WebAssembly.compileStreaming(new Response(code, { headers: { "content-type": "application/wasm" } }));
-  });
-  module.catch(() => (module = undefined));
-  return module;
+  }
 }
+
+/** Just the functions that the opening example calls. */
+export const starter = new Code(starterUrl);
+export const whole = new Code(wholeUrl);

@@ -48,10 +48,10 @@ export interface Progress {
   total: number | null;
 }
 
-export type ToWorker = { module: WebAssembly.Module } | { request: string };
+export type ToWorker = { starter: WebAssembly.Module } | { whole: WebAssembly.Module } | { request: string };
 
 /** An answer is the JSON of `{reply}` or `{failure}`. After a `trap` the worker is of no more use. */
-export type FromWorker = { event: string } | { answer: string } | { trap: Failure };
+export type FromWorker = { event: string } | { answer: string } | { trap: Failure } | { needsWhole: true };
 
 export function failure(cause: Cause, message: string, hint: string | null = null): Failure {
   const problems = [{ message, spans: [], notes: [], hint, fix: null }];

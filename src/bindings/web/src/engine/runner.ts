@@ -1,4 +1,5 @@
 import { Engine, EngineError } from "./client";
+import { whole } from "./module";
 import { failure, type Failure, type Files, type Limits, type Place, type Progress } from "./protocol";
 
 export interface Format {
@@ -128,6 +129,8 @@ export class Runner {
       await engine.call("run.enter", text, receive);
     } finally {
       if (this.#running === run) this.#running = undefined;
+      // The first results have shown. If this fails, whoever needs the rest of the engine will tell.
+      whole.load().catch(() => {});
     }
   }
 }

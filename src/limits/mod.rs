@@ -3,10 +3,14 @@
 //! Every loop that can run long calls [`Limits::tick`], and everything that allocates a lot at
 //! once calls [`Limits::reserve`] first. The time and the memory in use come from the session's builder.
 
+#[cfg_attr(target_family = "wasm", path = "wasm_stack.rs")]
+mod stack;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
+pub use self::stack::*;
 use crate::diagnostic::{Cause, Fault, Reason, Result};
 
 /// A unit of work is about one step of the scalar evaluator; this many pass between looks at the clock.
@@ -17,9 +21,6 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
 /// Asking for more than this would abort the process.
 const ADDRESSABLE: u64 = if usize::BITS < 64 { isize::MAX as u64 } else { 1 << 40 };
 const MAX_DEPTH: usize = 2_000_000;
-const STACK_ROOM: usize = 32 << 20;
-/// The stack grows by so much at a time. Used or not, it all counts against `ulimit -v`.
-pub const STACK: usize = 2 * STACK_ROOM;
 
 /// Stops a running computation from another thread or a signal handler.
 #[derive(Clone, Debug, Default)]
@@ -263,31 +264,6 @@ impl Limits {
 /// The bytes that this process holds in memory.
 pub fn resident() -> u64 {
     memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64)
-}
-
-/// Runs `work` with room on the stack for the deepest expression that the parser lets through.
-#[inline]
-#[cfg(not(target_family = "wasm"))]
-pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
-    if stacker::remaining_stack().is_some_and(|room| room >= STACK_ROOM) {
-        work()
-    } else {
-        on_new_stack(work)
-    }
-}
-
-#[inline]
-#[cfg(target_family = "wasm")]
-pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
-    work()
-}
-
-#[cold]
-#[cfg(not(target_family = "wasm"))]
-fn on_new_stack<T>(work: impl FnOnce() -> T) -> T {
-    // Where stacker gets no memory it panics. Asked first, the allocator fails as it does for all else.
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(STACK + (1 << 20))));
-    stacker::grow(STACK, work)
 }
 
 fn size_text(bytes: u64) -> String {
