@@ -34,12 +34,12 @@ async function profile(code: Buffer): Promise<Uint8Array> {
 
 /** What the page asks of the engine when it is first opened. */
 function openingRequests(): object[] {
-  const [name, source] = ["main.kal", readFileSync("src/opening.kal", "utf8")];
+  const [name, source] = ["welcome.kal", readFileSync("src/opening.kal", "utf8")];
   const text = { name, source, files: { [name]: source } };
   const prompt = { ...text, name: "input", source: "" };
   return [
     { method: "run.style" },
-    ...[1e9, 1e9 + 0.5].map((seconds) => ({ method: "run.start", limits: { seconds, bytes: 1 << 30 } })),
+    { method: "run.start", limits: { seconds: 1e9, bytes: 1 << 30 } },
     { method: "run.enter", ...text },
     { method: "analysis.inspect", ...text },
     { method: "analysis.inspect", ...prompt, after: [] },

@@ -144,10 +144,19 @@ function needed({ finished }: Entry, texts: Text[]): number[] {
 /** Starts a session with the definitions of the entries. */
 async function restore(engine: Engine, entries: Entry[], next: Text, limits: Limits, onProgress?: (event: Progress) => void) {
   const texts = [...entries.map(({ text }) => text), next];
-  const receive = (event: Sent) => event.kind === "progress" && onProgress?.(event);
+  let setback: Failure | undefined;
+  const receive = (event: Sent) => {
+    if (event.kind === "progress") onProgress?.(event);
+    if (event.kind === "ending") setback ??= event.failure ?? undefined;
+  };
   const started = engine.call("run.start", { limits });
   const entered = entries.map((own) => engine.call("run.enter", { ...own.text, only: needed(own, texts) }, receive));
   await Promise.all([started, ...entered]);
+  // Without one of its `let`s, a name might have an older value.
+  if (setback) {
+    const message = `the earlier definitions could not be restored: ${setback.message}`;
+    throw new EngineError(failure(setback.cause, message, "run the file again"));
+  }
 }
 
 /** An answer whose worker is lost or busy, from another worker. */
