@@ -16,7 +16,7 @@ use crate::host;
 /// A module can address 4 GiB, and a table that grows is there twice for a moment.
 const MOST_BYTES: u64 = 2 << 30;
 /// So many calls fit in the module's stack of variables, with room to spare.
-const MOST_CALLS: usize = 50_000;
+const MOST_CALLS: usize = 20_000;
 
 #[derive(Clone, Copy, Deserialize, PartialEq)]
 pub struct Limits {

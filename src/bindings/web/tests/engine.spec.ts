@@ -13,7 +13,7 @@ const run = (page, source, ...rest) => page.evaluate((given) => harness.run("mai
 const enter = (page, ...given) => page.evaluate((given) => harness.enter(...given), given);
 
 test("a recursion goes deep, and an endless one has a message", async ({ page }) => {
-  expect((await run(page, `${DEPTH}depth(40_000)`)).out).toBe("40000\n");
+  expect((await run(page, `${DEPTH}depth(15_000)`)).out).toBe("15000\n");
   const { stop } = await enter(page, "fn up(n) = 1 + up(n + 1)\nup(0)");
   expect(stop.message).toContain("the recursion of `up` is too deep");
   const rules = "game g(n) { move nim(grundy(g(n - 1))) + nim(1) if n > 0 }\n";
@@ -25,7 +25,7 @@ test("a browser with one stack says so, and keeps the definitions", async ({ pag
     const response = await route.fetch();
     await route.fulfill({ response, body: `delete WebAssembly.promising;${await response.text()}` });
   });
-  const { stop } = await run(page, `${DEPTH}let n = 7\ndepth(40_000)`);
+  const { stop } = await run(page, `${DEPTH}let n = 7\ndepth(15_000)`);
   expect(stop).toMatchObject({ cause: "limit", message: "the recursion is too deep for this browser's stack" });
   expect((await enter(page, "depth(200) + n")).out).toBe("207\n");
 });
