@@ -25,7 +25,7 @@
 //! | get a value, as text, [`Data`] or a [`Document`] | [`Session::eval`], which gives an [`Answer`] |
 //! | pass values in, and work with the result | [`Session::eval_with`] and [`Session::run_with`], which take each as a [`Given`] |
 //! | show a result in a web page | [`Answer::html`], with [`HTML_STYLE`] |
-//! | play a game step by step | [`Session::play`], which gives a [`Match`] |
+//! | play a game step by step | [`Session::play`] or [`Session::resume`], which give a [`Match`] |
 //! | run a program, and receive its [`Output`] | [`Session::run`], or [`Session::run_all`] for several [`Source`]s |
 //! | know which statement each result or error belongs to | [`Session::steps`], and for a preview [`Builder::dry_run`] |
 //! | stop a run, or watch it | [`Interrupt`], [`Progress`] |
@@ -87,7 +87,7 @@ pub use render::sheet::{Cell, Sheet};
 pub use render::styled::{Flow, Stretch, Styled};
 pub use render::table::Grid;
 pub use report::diff::files::DiffOptions;
-pub use report::{Act, Match, Ply, Seat};
+pub use report::{Act, Choice, Choices, Drawing, Match, Piece, Ply, Seat, Shift, Values};
 pub use session::{
     Analysis, Builder, Call, Completion, Context, Description, Ending, Given, Help, Highlight, Identifier,
     Offer, Script, Session, Source, Step, Steps, Symbol, Token, Verdict, analyse, format,

@@ -31,5 +31,5 @@ mod table;
 mod ways;
 
 pub use self::desk::{Desk, Reporting};
-pub use self::play::{Act, Match, Ply, Seat};
+pub use self::play::{Act, Choice, Choices, Drawing, Match, Piece, Ply, Seat, Shift, Values};
 pub use self::show::{show, whole};

@@ -100,6 +100,17 @@ pub fn caption(solving: &Solving, name: &str, option: Value, own: Option<Ruleset
     if name.is_empty() { solving.print_briefly(unnamed).text } else { name.to_owned() }
 }
 
+/// The kept board or text of a piece, unless it is large or slow.
+pub fn shown(solving: &mut Solving, piece: Value) -> Result<Option<Value>> {
+    if !has_picture(solving, piece) {
+        return Ok(None);
+    }
+    let is_large =
+        |own: &Value| matches!(own, Value::Board(run) | Value::Text(run) if run.len() > MOST_LETTERS);
+    let picture = solving.within(WORK, |solving| solving.lend(|ev, oracle| ev.picture(oracle, piece)))?;
+    Ok(picture.known().filter(|own| !is_large(own)))
+}
+
 /// `None` if it is large. A picture is an aside, so one that reaches a limit is just that.
 fn pictured(solving: &mut Solving, position: Value) -> Result<Option<Pictured>> {
     let mut pictured = Pictured::default();

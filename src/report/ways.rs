@@ -57,7 +57,7 @@ pub fn ways(solving: &mut Solving, position: Value) -> Result<IndexMap<Value, Wa
 }
 
 /// Whether a component that has a move need not make it.
-fn may_stay(kind: Compound) -> bool {
+pub fn may_stay(kind: Compound) -> bool {
     !matches!(kind, Compound::Conjunctive | Compound::Continued)
 }
 

@@ -180,7 +180,7 @@ impl Solving<'_> {
     }
 
     /// As a number, which may pass 64 bits, or `inf`.
-    pub(super) fn any_grundy(&mut self, position: Value, play: Play) -> Result<Value> {
+    pub fn any_grundy(&mut self, position: Value, play: Play) -> Result<Value> {
         if play == Play::Normal {
             return self.smith_value(position)?.map_or(Ok(Value::Inf), |grundy| self.heap.whole(&grundy));
         }

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use super::piece::{self, Choices, Piece, Values};
 use super::strategy::strategy;
+use super::turn::{Placed, Shift, option_by, turn_to};
 use crate::answer::Answer;
 use crate::diagnostic::{Diagnostic, Fault, Result};
 use crate::limits::with_stack;
 use crate::report::desk::Reporting;
-use crate::report::show::of_detail;
+use crate::report::shorthand::Shorthand;
 use crate::report::ways::{Way, way_name, way_to, ways};
 use crate::solve::Solving;
 use crate::theory::Play;
@@ -128,6 +130,33 @@ impl<'a> Match<'a> {
         })
     }
 
+    /// The present position with its components, their arguments and their pictures.
+    pub fn piece(&mut self) -> Result<Piece, Diagnostic> {
+        self.describe(piece::piece)
+    }
+
+    /// At most so many moves of the present position, which must be no compound. A huge heap takes no longer.
+    pub fn choices(&mut self, most: usize) -> Result<Choices, Diagnostic> {
+        self.describe(|solving, position, names| piece::choices(solving, position, names, most))
+    }
+
+    /// Those of the present position that are quick to find.
+    pub fn values(&mut self) -> Result<Values, Diagnostic> {
+        let (position, play) = (self.present(), self.play);
+        self.step(|game| piece::values(&mut game.solving, position, play))
+    }
+
+    /// A perfect move as [`Session::resume`](crate::Session::resume) takes it. It is empty if the game has ended.
+    pub fn advice(&mut self) -> Result<Vec<Shift>, Diagnostic> {
+        let position = self.present();
+        self.step(|game| {
+            let Some(option) = game.perfect()? else { return Ok(vec![]) };
+            let way = way_to(&mut game.solving, position, option)?;
+            let turn = turn_to(&mut game.solving, position, option, &way)?;
+            turn.into_iter().map(|(path, to)| Ok(Shift { path, to: game.spelt(to)? })).collect()
+        })
+    }
+
     /// Makes a move that this match has offered at its present position.
     pub fn make(&mut self, ply: &Ply) -> Result<(), Diagnostic> {
         self.step(|game| match ply.ends {
@@ -171,6 +200,15 @@ impl<'a> Match<'a> {
         Self { solving, play, line: vec![opening], turns: vec![], seal: Arc::new(()) }
     }
 
+    /// Makes a move that is given piece by piece, if the rules allow it.
+    pub(crate) fn shift(&mut self, turn: &[Placed]) -> Result<(), Diagnostic> {
+        let (position, play) = (self.present(), self.play);
+        let option =
+            self.step(|game| game.solving.guarded(|solving| option_by(solving, position, turn, play)))?;
+        self.take_turn(Some(option));
+        Ok(())
+    }
+
     pub(super) fn present(&self) -> Value {
         self.line[self.line.len() - 1]
     }
@@ -193,6 +231,17 @@ impl<'a> Match<'a> {
         result.map_err(|fault| Diagnostic::new([fault], &self.solving.definitions.sources))
     }
 
+    fn describe<T>(
+        &mut self,
+        work: impl FnOnce(&mut Reporting<'a>, Value, &Shorthand) -> Result<T>,
+    ) -> Result<T, Diagnostic> {
+        let position = self.present();
+        self.step(|game| {
+            let names = Shorthand::of(&mut game.solving, [position])?;
+            work(&mut game.solving, position, &names)
+        })
+    }
+
     fn spelt(&mut self, position: Value) -> Result<String> {
         self.solving.source(position)
     }
@@ -200,10 +249,7 @@ impl<'a> Match<'a> {
     fn ply(&mut self, option: Value, way: &Way) -> Result<Ply> {
         let mut acts = vec![];
         for (piece, made) in way.iter().map(|step| &**step) {
-            let mut variables = vec![];
-            for (name, value) in &made.variables {
-                variables.push((name.to_string(), of_detail(&mut self.solving, (*value).into(), 0)?));
-            }
+            let variables = piece::answers(&mut self.solving, &made.variables)?;
             let (from, to) = (self.spelt(*piece)?, made.target.clone().map_or_else(Ok, |to| self.spelt(to))?);
             let sources = &self.solving.definitions.sources;
             let (rule, file) = (sources.one_line(made.line), sources.name(made.line.source).to_owned());

@@ -3,13 +3,17 @@
 mod choice;
 mod dialogue;
 mod game;
+mod piece;
 mod strategy;
+mod turn;
 mod typed;
 
 use self::choice::Decision;
 use self::dialogue::{Dialogue, HELP};
 pub use self::game::{Act, Match, Ply, Seat};
+pub use self::piece::{Choice, Choices, Drawing, Piece, Values};
 pub use self::strategy::strategy;
+pub use self::turn::Shift;
 use super::desk::Reporting;
 use super::detail::Detail;
 use super::pictures::of_position;

@@ -5,6 +5,7 @@ mod compare;
 mod door;
 mod host;
 mod output;
+mod play;
 mod run;
 mod setup;
 #[cfg(target_family = "wasm")]
@@ -34,6 +35,7 @@ fn dispatch(request: &str) -> Reply {
     match subject {
         "analysis" => analysis::answer(from_value(request)?),
         "compare" => compare::answer(from_value(request)?),
+        "play" => play::answer(from_value(request)?),
         "run" => run::answer(from_value(request)?),
         _ => Err(door::Failure::error(format!("the engine has no method `{method}`"))),
     }

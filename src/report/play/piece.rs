@@ -1,0 +1,182 @@
+//! A position as data, for a program that draws it.
+
+use crate::answer::Answer;
+use crate::diagnostic::{Cause, Fault, Result};
+use crate::ir::Name;
+use crate::limits::with_stack;
+use crate::report::desk::Reporting;
+use crate::report::naming::name;
+use crate::report::pictures::shown;
+use crate::report::shorthand::Shorthand;
+use crate::report::show::of_detail;
+use crate::solve::Solving;
+use crate::theory::Play;
+use crate::theory::values::Outcome;
+use crate::value::Value;
+
+/// A position is laid out up to so many pieces, and so many compounds deep.
+const MOST_PIECES: usize = 5000;
+const DEEPEST: usize = 32;
+/// Of one piece's moves, no more are tried, whether they lead to a position or not.
+pub const MOST_TRIED: usize = 200_000;
+/// The part of a bare position's budget that goes to each value.
+const SHARE: u64 = 4;
+
+/// A position of a [`Match`](crate::Match), or a part of one.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Piece {
+    /// Source that gives it.
+    pub source: String,
+    /// For reading: it is cut short, and a long rule argument goes by its name.
+    pub label: String,
+    /// If it is a compound, its kind, such as `selective`.
+    pub compound: Option<&'static str>,
+    /// A compound's components. Over 100 equal ones come as one of them, and then [the rest](Self::is_rest).
+    pub parts: Vec<Piece>,
+    /// Whether it stands for further copies of the part before it. No move is made in it.
+    pub is_rest: bool,
+    /// Whether it has no move.
+    pub has_ended: bool,
+    /// Its ruleset, cut short if that is long. A compound and `empty` have none.
+    pub ruleset: Option<String>,
+    /// Its position parameters, with their values.
+    pub arguments: Vec<(String, Answer)>,
+    /// Its picture, unless that is large or slow.
+    pub drawing: Option<Drawing>,
+}
+
+/// What a `show` line gives, or a position's one board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Drawing {
+    /// The rows of a board.
+    Board(Vec<String>),
+    /// A text, which may have several lines.
+    Text(String),
+}
+
+/// The first moves of one piece, in the order of the rules.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Choices {
+    /// Two moves to one option are both here.
+    pub moves: Vec<Choice>,
+    /// Whether there may be more.
+    pub is_cut: bool,
+}
+
+/// A move in one piece.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Choice {
+    /// Its variables as `play` shows them, such as `x = 4`.
+    pub name: String,
+    /// The variables of its line's clauses, with their values.
+    pub variables: Vec<(String, Answer)>,
+    /// What the piece becomes.
+    pub to: Piece,
+}
+
+/// A position's values in the play of its match. One that takes long, or does not exist, is left out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Values {
+    /// Who wins.
+    pub outcome: Option<Outcome>,
+    /// The Grundy value, as source.
+    pub grundy: Option<String>,
+    /// The Kalmár–Steinhaus value, as source.
+    pub ks: Option<String>,
+}
+
+pub fn piece(solving: &mut Reporting, position: Value, names: &Shorthand) -> Result<Piece> {
+    laid_out(solving, position, names, false, 0, &mut 0)
+}
+
+fn laid_out(
+    solving: &mut Reporting,
+    position: Value,
+    names: &Shorthand,
+    is_rest: bool,
+    depth: usize,
+    count: &mut usize,
+) -> Result<Piece> {
+    *count += 1;
+    if *count > MOST_PIECES || depth > DEEPEST {
+        return Err(Fault::caused(Cause::Limit, "this position has too many pieces to lay out")
+            .hint(format!("the most is {MOST_PIECES}, in compounds {DEEPEST} deep")));
+    }
+    let mut piece = Piece {
+        source: solving.source(position)?,
+        label: names
+            .apply(&mut solving.solving, |solving| solving.print_briefly(|out| out.option(position)).text),
+        compound: None,
+        parts: vec![],
+        is_rest,
+        has_ended: solving.has_ended(position)?,
+        ruleset: None,
+        arguments: vec![],
+        drawing: None,
+    };
+    if let (Value::Compound(pieces), false) = (position, is_rest) {
+        piece.compound = Some(pieces.kind().name());
+        for part in solving.heap.summands(position)? {
+            let is_rest = position.is_counted() && part.is_sum();
+            piece.parts.push(with_stack(|| laid_out(solving, part, names, is_rest, depth + 1, count))?);
+        }
+    } else if let Some((id, arguments)) = solving.heap.parts(position) {
+        let names = solving.heap.ruleset(id).game.position.parameters.iter().map(|own| own.name.clone());
+        let arguments: Vec<_> = names.zip(arguments).collect();
+        piece.arguments = answers(solving, &arguments)?;
+        piece.ruleset = Some(solving.brief(Value::Ruleset(id)));
+        piece.drawing = match shown(solving, position)? {
+            Some(Value::Board(board)) => Some(Drawing::Board(solving.heap.row_strings(board))),
+            Some(Value::Text(text)) => Some(Drawing::Text(solving.heap.string(text))),
+            _ => None,
+        };
+    }
+    Ok(piece)
+}
+
+pub fn answers(solving: &mut Reporting, values: &[(Name, Value)]) -> Result<Vec<(String, Answer)>> {
+    values
+        .iter()
+        .map(|(name, value)| Ok((name.to_string(), of_detail(solving, (*value).into(), 0)?)))
+        .collect()
+}
+
+pub fn choices(solving: &mut Reporting, position: Value, names: &Shorthand, most: usize) -> Result<Choices> {
+    if let Value::Compound(_) = position {
+        return Err(
+            Fault::new("a compound has no moves of its own").hint("ask for those of one of its parts")
+        );
+    }
+    let (mut found, mut tries) = (vec![], 0);
+    solving.each_tried(position, None, |tried| {
+        tries += 1;
+        found.extend(tried.target.ok().map(|to| (tried.variables, to)));
+        found.len() <= most && tries < MOST_TRIED
+    })?;
+    let is_cut = found.len() > most || tries >= MOST_TRIED;
+    let choice = |(variables, to): (Vec<_>, Value)| {
+        let name = name(solving, &variables);
+        Ok(Choice { name, variables: answers(solving, &variables)?, to: piece(solving, to, names)? })
+    };
+    Ok(Choices { moves: found.into_iter().take(most).map(choice).collect::<Result<_>>()?, is_cut })
+}
+
+pub fn values(solving: &mut Solving, position: Value, play: Play) -> Result<Values> {
+    let outcome = solving.within_share(SHARE, |solving| solving.outcome(position, play).map(Some))?.known();
+    let grundy = aside(solving, |solving| solving.any_grundy(position, play))?;
+    let ks = aside(solving, |solving| solving.ks(position, play).map(Value::from))?;
+    Ok(Values { outcome, grundy, ks })
+}
+
+/// A value that need not exist, as a misère Grundy value does not on a cycle.
+fn aside(solving: &mut Solving, work: impl FnOnce(&mut Solving) -> Result<Value>) -> Result<Option<String>> {
+    let spelt = |solving: &mut Solving| work(solving).and_then(|value| solving.source(value)).map(Some);
+    match solving.within_share(SHARE, spelt) {
+        Err(fault) if fault.cause() == Cause::Error => Ok(None),
+        figure => Ok(figure?.known()),
+    }
+}
