@@ -142,14 +142,14 @@ export function mount(root: HTMLElement, app: App): void {
     if (!work) void wanted?.fetch();
   }
 
-  app.onState("play", (state) => {
+  app.onState("play", () => {
     match?.stop();
+    wanted?.cancel();
     match = undefined;
-    if (!root.hidden) open(state);
   });
   app.onShow("play", (argument) => {
-    const request = argument as (PlayRequest & { misere?: boolean }) | undefined;
-    if (request) begin({ position: request.position, entries: request.entries, file: app.workspace.current, misere: request.misere ?? false });
+    const request = argument as PlayRequest | undefined;
+    if (request) begin({ ...request, file: app.workspace.current });
     else if (!match || JSON.stringify(setupOf(match.saved)) !== basis) open(app.state("play"));
   });
   // The limits can be raised, and files opened, while this tab is shown.
