@@ -1,5 +1,5 @@
 import { expect, test, type Page } from "@playwright/test";
-import { button, link } from "./page";
+import { button, link, results, write } from "./page";
 
 const key = (page: Page, name: string, spot?: number) =>
   page.locator(`.table [data-key="${name}"]${spot === undefined ? "" : `[data-spot="${spot}"]`}`).first();
@@ -31,11 +31,11 @@ test("it opens on LEGO, previews a cut, and takes several pieces in a turn", asy
   await page.goto("./");
   await page.getByRole("tab", { name: "Play" }).click();
   await idle(page);
-  await key(page, "across3+").hover();
-  await expect.poll(() => bricks(page)).toEqual(["3x4@1", "4x4@2"]);
-  await point(page, "across3-");
-  await expect(history(page)).toHaveText([/You7 × 4 → 3 × 4 ↑ \| 4 × 4/, /Kalmar/]);
-  const spots = await page.locator(".targets:has(polygon)").all();
+  await key(page, "across2+").hover();
+  await expect.poll(() => bricks(page)).toEqual(["2x5@1", "4x5@2"]);
+  await point(page, "across2-");
+  await expect(history(page)).toHaveText([/You6 × 5 → 2 × 5 ↑ \| 4 × 5/, /Kalmar/]);
+  const spots = await page.locator(".targets:has([data-key])").all();
   for (const spot of spots.slice(0, 2)) await spot.locator("polygon").last().click();
   if (spots.length > 2) await button(page, "End turn").click();
   await expect(history(page).nth(2).locator(".mono span")).toHaveCount(2);
@@ -53,6 +53,7 @@ test("a copy of LEGO under other names has bricks, and middle moves", async ({ p
     move self(p, i, level + 1) v self(p, q - i, level) for i in 1..<q
   }`;
   await open(page, "slab(6, 2, 1)", rules);
+  await press(page, "Turn round");
   await point(page, "across1+", "across4-");
   await expect(history(page).first()).toContainText("1 × 2 | 3 × 2 ↑ | 2 × 2");
 });
@@ -158,5 +159,25 @@ test("a stored match is held to the rules, and a damaged one is passed over", as
   await press(page, "Play on from before move 3");
   await expect(page.locator(".counter")).toHaveCount(6);
   await open(page, "nim(3)", "", { turns: 5 });
-  expect(await bricks(page)).toEqual(["7x4@1"]);
+  expect(await bricks(page)).toEqual(["6x5@1"]);
+});
+
+test("the player can win each preset", async ({ page }) => {
+  await open(page, "nim(1)");
+  for (const preset of await page.getByRole("group", { name: "Games" }).getByRole("button").all()) {
+    await preset.click();
+    await press(page, "Hint");
+    await expect(page.locator(".advice")).toContainText("You can win");
+  }
+});
+
+test("`play` in a file leads here, and the match follows an edit of the rules", async ({ page }) => {
+  const rules = (most: number) => `let most = ${most}\ngame take(n) { move self(n - k) for k in 1..most }\nplay(take(9))`;
+  await page.goto(link(rules(2)));
+  await results(page).getByRole("button", { name: /Play/ }).click();
+  await expect(choices(page)).toHaveText(["take(8)", "take(7)"]);
+  await page.getByRole("tab", { name: "Explore" }).click();
+  await write(page, rules(3));
+  await page.getByRole("tab", { name: "Play" }).click();
+  await expect(choices(page)).toHaveText(["take(8)", "take(7)", "take(6)"]);
 });

@@ -14,7 +14,7 @@ export interface Mark {
 
 type Size = [width: number, height: number];
 
-const CELL = 52;
+const CELL = 60;
 
 export const sizeOf = (rows: string[]): Size => [[...(rows[0] ?? "")].length, rows.length];
 
@@ -36,10 +36,16 @@ export function fitTogether(one: Piece, other: Piece): boolean {
 }
 
 /** The cells that differ, if the boards after the move have the size of the one before. */
-export function changedCells(rows: string[], to: Piece): string[] | undefined {
+function changedCells(rows: string[], to: Piece): string[] | undefined {
   const boards = leaves(to).map((leaf) => leaf.board);
   if (!boards.every((board) => board && isSameSize(sizeOf(board), sizeOf(rows)))) return undefined;
   return differing(lettersOf(rows), new Map(boards.flatMap((board) => [...lettersOf(board!)])));
+}
+
+/** The cells that the move makes walls of. */
+export function walledCells(rows: string[], to: Piece): string[] {
+  const isWall = ([x, y]: [number, number]) => leaves(to).every(({ board }) => [...board![y]!][x] === "#");
+  return changedCells(rows, to)?.filter((cell) => isWall(coordinates(cell))) ?? [];
 }
 
 function differing(before: Map<string, string>, after: Map<string, string>): string[] {
@@ -107,7 +113,7 @@ export function drawBoard(size: Size, pieces: [Piece, number][], marks: Mark[] =
     const [x, y] = [Math.min(...xs), Math.min(...ys)];
     const [across, down] = [Math.max(...xs) + 1 - x, Math.max(...ys) + 1 - y];
     const boxes = across * down === cells.length ? [box(x, y, across, down, 0.07)] : cells.map((cell) => box(...coordinates(cell), 1, 1, 0.07));
-    board.append(...boxes.map((own) => svg("rect", { class: `laid ${by}`, ...own })));
+    board.append(...boxes.map((own) => svg("rect", { class: `laid by-${by}`, ...own })));
   }
   for (const [at, [, spot]] of pieces.entries()) {
     for (const [cell, letter] of letters[at]!) {

@@ -6,8 +6,8 @@ import { svg } from "./svg";
 
 const [COS, SIN] = [Math.cos(0.36), Math.sin(0.36)];
 /** How much the view shortens depth. */
-const TILT = 0.7;
-const LAYER = 0.42;
+const TILT = 0.76;
+const LAYER = 0.36;
 const STUD = { radius: 0.29, height: 0.13 };
 /** Half the crack between two bricks. */
 const CRACK = 0.035;
@@ -36,7 +36,7 @@ function block([left, back]: [number, number], [right, front]: [number, number],
 }
 
 /** The brick on those below it. `kind` is a class for the top one. */
-export function drawPile(brick: Brick, kind: string): SVGElement {
+export function drawPile(brick: Brick, kind = ""): SVGElement {
   const { x, y, z, across, down } = brick;
   const height = heightOf(brick);
   const layers = upTo(0, height).map((level) => {
@@ -80,8 +80,11 @@ export function drawPlate(bricks: Brick[]): SVGElement {
   return svg("svg", { class: "bricks", viewBox: `${u} ${v} ${width} ${height}`, width: width * PIXELS, height: height * PIXELS }, plate);
 }
 
-/** Each stud's square is quartered by its diagonals, and a quarter points at the line along it. */
-export function drawTargets(brick: Brick, spot: number, offered: Set<string>): SVGElement {
+/**
+ * Each stud's square is quartered by its diagonals, and a quarter points at the line along it.
+ * `offered` gives the key for a line as it is seen, if a move has it.
+ */
+export function drawTargets(brick: Brick, spot: number, offered: (key: string) => string | undefined): SVGElement {
   const height = heightOf(brick);
   const quarters = upTo(0, brick.across * brick.down).flatMap((at) => {
     const [column, row] = [at % brick.across, Math.floor(at / brick.across)];
@@ -90,12 +93,24 @@ export function drawTargets(brick: Brick, spot: number, offered: Set<string>): S
     const corners = [point(0, 0), point(1, 0), point(1, 1), point(0, 1)];
     return keys.flatMap((_, side) => {
       // A quarter at the rim has no line of its own, and lends itself to another of its square.
-      const key = [0, 2, 1, 3].map((turn) => keys[(side + turn) % 4]!).find((own) => offered.has(own));
+      const key = [0, 2, 1, 3].map((turn) => offered(keys[(side + turn) % 4]!)).find(Boolean);
       const points = [corners[side]!, corners[(side + 1) % 4]!, point(0.5, 0.5)].map(spelt).join(" ");
       return key ? [svg("polygon", { points, "data-spot": spot, "data-key": key })] : [];
     });
   });
-  return svg("g", { class: "targets" }, ...quarters);
+  // The pile shields the lines that it hides.
+  const shield = block([brick.x, brick.y], [brick.x + brick.across, brick.y + brick.down], 0, height);
+  for (const own of shield) own.removeAttribute("class");
+  return svg("g", { class: "targets", "data-spot": spot }, ...shield, ...quarters);
+}
+
+/** A brick as it is seen from behind. */
+export const turnedBrick = (brick: Brick): Brick => ({ ...brick, x: -brick.x - brick.across, y: -brick.y - brick.down });
+
+/** The same for a key of the brick, and back again. */
+export function turnedKey(brick: Brick, key: string): string {
+  const [, side, offset, sign] = /^(across|down)(\d+)(.)$/.exec(key)!;
+  return `${side}${brick[side as "across" | "down"] - Number(offset)}${sign === "+" ? "-" : "+"}`;
 }
 
 /** The line of a key, on top of the brick. */

@@ -63,7 +63,8 @@ export class Draft {
     const byMove = Map.groupBy(this.gestures(spot), ({ move }) => move);
     const moves = this.referee.knownMoves(spot.piece)?.moves ?? [];
     // Where the rules do not say which brick rises, two moves may differ only in that.
-    return spot.brick ? this.gestures(spot) : moves.map((move) => byMove.get(move)?.[0] ?? bare(move));
+    const told = (gestures: Gesture[]) => (gestures[0]!.rises === undefined ? gestures.slice(0, 1) : gestures);
+    return moves.flatMap((move) => told(byMove.get(move) ?? [bare(move)]));
   }
 
   /** Pointing again at a key takes the move that needs no other. A key that does not go with the rest starts anew. */

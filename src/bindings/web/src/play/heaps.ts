@@ -54,7 +54,8 @@ function breaking(size: number, move: Move, parts: number[], isRow: boolean): Ge
   );
 }
 
-export function drawHeaps(piece: Piece, sizes: number[], spot: number): HTMLElement {
+/** `isCaptioned` tells it from the heaps of other games. */
+export function drawHeaps(piece: Piece, sizes: number[], spot: number, isCaptioned: boolean): HTMLElement {
   const counter = (row: number, place: number) => [
     place > 0 && sizes.length === 1 && h("span", { class: "gap", "data-spot": spot, "data-key": `${row}|${place}` }),
     h("span", { class: "counter", "data-spot": spot, "data-key": `${row}:${place}` }),
@@ -68,5 +69,5 @@ export function drawHeaps(piece: Piece, sizes: number[], spot: number): HTMLElem
       h("span", { class: "counters" }, upTo(0, size).map((place) => counter(row, place))),
     ),
   );
-  return h("div", { class: "heaps", title: piece.label }, rows);
+  return h("div", { class: "heaps", title: piece.label }, isCaptioned && h("small", { class: "mono" }, piece.label), rows);
 }

@@ -9,6 +9,7 @@ import { Match } from "./match";
 import { PRESETS } from "./presets";
 import { Referee, type Setup } from "./referee";
 import { isSaved, type Saved } from "./saved";
+import type { Spot } from "./stage";
 import { drawHistory, drawNotice, drawStatus } from "./status";
 import { createTable } from "./table";
 import { drawValues, Wanted } from "./values";
@@ -21,12 +22,16 @@ export function mount(root: HTMLElement, app: App): void {
   let match: Match | undefined;
   /** What the match was set up with, to tell when the rules or limits have changed. */
   let basis = "";
-  let [showsValues, count, listed, work] = [false, PAGE, undefined as unknown, undefined as string | undefined];
+  let [showsValues, isTurned, count] = [false, false, PAGE];
+  let listed: Spot | undefined;
+  let work: string | undefined;
   let wanted: Wanted | undefined;
 
   const position = h("input", { class: "mono grow", required: true, autocomplete: "off", autocapitalize: "off", spellcheck: false });
+  // A match in which the player has moved is not given up unasked.
+  const onchange = () => match!.lastOwn < 0 && form.requestSubmit();
   const choice = (label: string, ...options: [string, string][]) =>
-    h("select", { "aria-label": label, onchange: () => form.requestSubmit() }, options.map(([value, text]) => h("option", { value }, text)));
+    h("select", { "aria-label": label, onchange }, options.map(([value, text]) => h("option", { value }, text)));
   const ending = choice("Play", ["normal", "Normal play"], ["misere", "Misère play"]);
   const first = choice("Who starts", ["you", "You start"], ["kalmar", "Kalmar starts"]);
   const presets = PRESETS.map((preset) => button(preset.title, () => begin({ position: preset.position, file: null, entries: [] }), "small"));
@@ -43,7 +48,7 @@ export function mount(root: HTMLElement, app: App): void {
     match?.stop();
     changed();
   });
-  const [status, about] = [h("div", { class: "status grow", role: "status" }), h("p", { class: "muted" })];
+  const [status, about] = [h("div", { class: "status grow", role: "status" }), h("p", { class: "muted grow" })];
   const [notice, values, history] = [h("div", { class: "stack notice-area" }), h("section", { class: "card stack", "aria-label": "Values" }), h("div", { class: "history" })];
   const list = h("div", { class: "stack", tabIndex: -1 });
   const spoken = h("p", { class: "visually-hidden", "aria-live": "polite" });
@@ -55,8 +60,12 @@ export function mount(root: HTMLElement, app: App): void {
     showsValues = !showsValues;
     changed();
   });
+  const turn = button("Turn round", () => {
+    isTurned = !isTurned;
+    changed();
+  }, "quiet small");
   const moves = h("section", { class: "card stack", "aria-label": "Your moves" }, h("h3", null, "Your moves"), list);
-  const arena = h("section", { class: "card arena" }, h("div", { class: "row head" }, status, h("div", { class: "row" }, end, again, undo, hint, toggle)), table.element, progress.element, notice, about, spoken);
+  const arena = h("section", { class: "card arena" }, h("div", { class: "row head" }, status, h("div", { class: "row" }, end, again, undo, hint, toggle)), table.element, progress.element, notice, h("div", { class: "row" }, about, turn), spoken);
   const side = h("div", { class: "stack" }, values, moves, h("section", { class: "card stack", "aria-label": "Moves so far" }, h("h3", null, "Moves so far"), history));
   const page = h("div", { class: "page stack play" }, h("div", { class: "row presets", role: "group", "aria-label": "Games" }, presets), form, h("div", { class: "columns" }, arena, side));
   page.onkeydown = ({ key }) => void (key === "Escape" && isBegun() && takeBack());
@@ -111,7 +120,7 @@ export function mount(root: HTMLElement, app: App): void {
     wanted = showsValues && draft ? new Wanted(own) : undefined;
 
     page.ariaBusy = String(Boolean(work));
-    table.show(own);
+    table.show(own, isTurned);
     fill(status, drawStatus(own));
     fill(notice, drawNotice(own));
     fill(history, drawHistory(own));
@@ -129,6 +138,7 @@ export function mount(root: HTMLElement, app: App): void {
     const idle = h("p", { class: "muted" }, own.winner ? "The match is over." : "Wait for your turn.");
     fill(list, isYours && draft ? drawList(own, { count, more, preview: (move) => table.preview(move), wanted }) : idle);
 
+    turn.hidden = !draft?.stage.spots.some(({ brick }) => brick);
     end.hidden = !isYours || !draft?.chosen.size;
     end.disabled = !draft?.isWhole;
     again.hidden = !own.winner || own.saved.turns.length === 0;

@@ -49,6 +49,7 @@ export function drawList(match: Match, { count, more, preview, wanted }: ListOpt
   return [
     live.length > 1 && h("label", { class: "row" }, "Piece", chooser),
     draft.aim && h("p", { class: "muted" }, `${gestures.length} moves fit what you pointed at.`),
+    wanted && !isAlone && h("small", { class: "muted" }, "The values are those of what this piece becomes."),
     h("div", { class: "choices" }, gestures.slice(0, count).map((gesture) => entry(gesture, spot))),
     gestures.length > count && button(`Show more (${gestures.length - count}${isCut ? "+" : ""})`, more, "quiet small more"),
     isCut && h("p", { class: "muted" }, `At most the first ${MOST_MOVES} moves are listed.`),

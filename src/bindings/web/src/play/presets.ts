@@ -1,6 +1,6 @@
 /** Games to start from. They need only the built-in definitions. */
 export const PRESETS = [
-  { title: "LEGO", position: "lego(s, h<=3)(7, 4)", rules: "Cut a brick in two, and raise either piece by a layer. There are three layers." },
+  { title: "LEGO", position: "lego(s, h<=3)(6, 5)", rules: "Cut a brick in two, and raise either piece by a layer. There are three layers." },
   { title: "LEGO, middle moves", position: "lego(s/m, h<=4)(7, 5)", rules: "Cut a brick in two and raise either piece, or in three and raise the middle one. There are four layers." },
   { title: "Nim", position: "nim(3, 5, 7)", rules: "Take any number of counters from one heap." },
   { title: "Kayles", position: "kayles(11)", rules: "Knock down one pin, or two that stand side by side." },

@@ -1,6 +1,6 @@
 /** A position as it lies on the table. The engine sorts pieces; here each stays where its move left it. */
 
-import { changedCells, fitTogether, sizeOf, type Mark } from "./boards";
+import { fitTogether, sizeOf, walledCells, type Mark } from "./boards";
 import { cut, measuresOf, type Brick } from "./bricks";
 import { leaves, partAt, placedLeaves, upTo, type Path, type Piece } from "./piece";
 import type { Act, Player } from "./saved";
@@ -12,7 +12,7 @@ export interface Spot {
   brick?: Brick;
   /** Pieces of one sheet are parts of one board. */
   sheet: number;
-  /** Who has just made it. Of a brick's parts, only the one that rose has this. */
+  /** Who has just made it. */
   by?: Player;
 }
 
@@ -43,12 +43,9 @@ export function advance(stage: Stage, turn: Act[], targets: Piece[], position: P
     if (at < 0) return [{ piece, brick, sheet }];
     const parts = arranged(targets[at]!, turn[at]!.order);
     const bricks = brick && cut(piece, brick, parts, turn[at]!.rises);
-    const cells = piece.board && changedCells(piece.board, targets[at]!);
+    const cells = piece.board && walledCells(piece.board, targets[at]!);
     if (cells?.length) marks.push({ sheet, size: sizeOf(piece.board!), cells, by });
-    return parts.map((part, place) => {
-      const own = bricks?.[place];
-      return { piece: part, brick: own, sheet, by: own && own.z === brick!.z ? undefined : by };
-    });
+    return parts.map((part, place) => ({ piece: part, brick: bricks?.[place], sheet, by }));
   });
   const told = turn.map((act, at) => {
     const isBrick = stage.spots.some((spot) => spot.brick && spot.path.join() === act.path.join());

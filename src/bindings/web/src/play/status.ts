@@ -13,7 +13,7 @@ const VERDICTS = { N: "You can win:", P: "Every move loses against perfect play.
 /** A headline, and a line that says what to do. */
 export function drawStatus(match: Match): Child {
   const [title, detail] = words(match);
-  return [h("h2", { class: match.winner ?? (match.isBehind ? "" : match.toMove) }, title), h("p", { class: "muted" }, detail)];
+  return [h("h2", { class: match.isBehind ? "" : `by-${match.winner ?? match.toMove}` }, title), h("p", { class: "muted" }, detail)];
 }
 
 function words(match: Match): [string, string] {
@@ -27,7 +27,7 @@ function words(match: Match): [string, string] {
   if (match.toMove === "kalmar") return [work ? "Kalmar’s move" : "Kalmar has not moved", goal];
   const kind = draft?.stage.position.compound;
   const repeated = match.isRepeated && "This position has come before, so play may go on for ever.";
-  return ["Your move", [draft && guidance(draft), !draft?.aim && [kind && ruleOf(kind), repeated || goal]].flat().filter(Boolean).join(" ")];
+  return ["Your move", [draft && guidance(draft), !draft?.aim && !draft?.chosen.size && [kind && ruleOf(kind), repeated || goal]].flat().filter(Boolean).join(" ")];
 }
 
 function guidance(draft: Draft): string {
@@ -71,7 +71,7 @@ export function drawHistory({ stages, saved }: Match): Child {
   if (stages.length < 2) return h("p", { class: "muted" }, "None yet.");
   const entries = stages.slice(1).map(({ told }, at) => {
     const player = playerOf(saved, at);
-    return h("li", null, h("b", { class: player }, NAMES[player]), h("span", { class: "mono" }, told.map((own) => h("span", null, own))));
+    return h("li", null, h("b", { class: `by-${player}` }, NAMES[player]), h("span", { class: "mono" }, told.map((own) => h("span", null, own))));
   });
   return h("ol", null, entries);
 }

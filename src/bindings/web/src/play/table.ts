@@ -2,8 +2,8 @@
 
 import { fill, h, type Child } from "../dom";
 import { drawBoard, fitTogether, sizeOf } from "./boards";
-import { colourOf, drawLine, drawPile, drawPlate, drawTargets, inPaintersOrder } from "./brick-art";
-import { cut } from "./bricks";
+import { colourOf, drawLine, drawPile, drawPlate, drawTargets, inPaintersOrder, turnedBrick, turnedKey } from "./brick-art";
+import { cut, type Brick } from "./bricks";
 import type { Aim, Draft } from "./draft";
 import { drawHeaps, heapsOf } from "./heaps";
 import type { Match } from "./match";
@@ -22,7 +22,8 @@ interface Overlay {
 
 export interface Table {
   element: HTMLElement;
-  show(match: Match): void;
+  /** Bricks can be turned round, since one may hide another. */
+  show(match: Match, isTurned: boolean): void;
   /** Shows a move of the list, or none. */
   preview(move?: [Spot, Gesture]): void;
 }
@@ -65,13 +66,13 @@ export function createTable(changed: () => void): Table {
     else changed();
   };
 
-  function show(next: Match): void {
+  function show(next: Match, isTurned: boolean): void {
     match = next;
     const { draft } = next;
-    const known = draft?.live.map(({ piece }) => Number(Boolean(next.referee.knownMoves(piece)))).join("") ?? "";
+    const known = [isTurned, draft?.live.map(({ piece }) => Boolean(next.referee.knownMoves(piece)))].join();
     if (draft !== drawn || known !== fetched) {
       [drawn, fetched, painters] = [draft, known, []];
-      fill(element, draft && drawStage(draft, painters));
+      fill(element, draft && drawStage(draft, isTurned, painters));
       element.ariaLabel = draft ? `The position ${draft.stage.position.label}` : "No position";
     }
     element.classList.toggle("yours", next.isYours);
@@ -84,10 +85,11 @@ export function createTable(changed: () => void): Table {
   return { element, show, preview: (move) => paint(move) };
 }
 
-function drawStage(draft: Draft, painters: ((overlay: Overlay) => void)[]): Child {
+function drawStage(draft: Draft, isTurned: boolean, painters: ((overlay: Overlay) => void)[]): Child {
   const { position, spots, marks } = draft.stage;
   const numbers = new Map(spots.map((spot, at) => [spot, at]));
   const hidden = new Set(spots.filter(({ brick }) => !brick).slice(MOST_DRAWN));
+  const isMixed = new Set(spots.flatMap(({ piece }) => piece.ruleset ?? [])).size > 1;
   const sheets = new Set(spots.map(({ sheet }) => sheet));
 
   function compound(piece: Piece, path: Path, within: Spot[]): Child {
@@ -117,7 +119,7 @@ function drawStage(draft: Draft, painters: ((overlay: Overlay) => void)[]): Chil
     const drawn = piece.board
       ? drawBoard(sizeOf(piece.board), group.map((own) => [own.piece, numbers.get(own)!]), marks.filter(({ sheet }) => sheet === spot.sheet))
       : heaps && (!spot.isLive || draft.gestures(spot).length > 0)
-        ? drawHeaps(piece, heaps, numbers.get(spot)!)
+        ? drawHeaps(piece, heaps, numbers.get(spot)!, isMixed)
         : h("div", { class: "token", "data-spot": numbers.get(spot) }, h("pre", null, piece.text ?? piece.label));
     drawn.classList.toggle("ended", !spot.isLive && !piece.board);
     if (spot.by) drawn.classList.add(`by-${spot.by}`);
@@ -139,17 +141,23 @@ function drawStage(draft: Draft, painters: ((overlay: Overlay) => void)[]): Chil
   }
 
   function scene(own: Spot[]): Element {
-    const [art, plate] = [svg("g"), drawPlate(own.map(({ brick }) => brick!))];
-    const piles = new Map(own.map((spot) => [spot, drawPile(spot.brick!, spot.by ? `by-${spot.by}` : "")]));
-    const targets = inPaintersOrder(own.map((spot) => ({ spot, brick: spot.brick! })));
-    plate.append(art, ...targets.map(({ spot, brick }) => drawTargets(brick, numbers.get(spot)!, keysOf(draft.gestures(spot)))));
+    const seen = (brick: Brick) => (isTurned ? turnedBrick(brick) : brick);
+    const seenKey = ({ brick }: Spot, key: string) => (isTurned ? turnedKey(brick!, key) : key);
+    const standing = new Map(own.map((spot) => [spot, { spot, brick: seen(spot.brick!), pile: drawPile(seen(spot.brick!)) }]));
+    const [art, plate] = [svg("g"), drawPlate([...standing.values()].map(({ brick }) => brick))];
+    const targets = inPaintersOrder([...standing.values()]).map(({ spot, brick }) => {
+      const offered = keysOf(draft.gestures(spot));
+      return drawTargets(brick, numbers.get(spot)!, (key) => [seenKey(spot, key)].find((own) => offered.has(own)));
+    });
+    plate.append(art, ...targets);
     painters.push(({ moves, aim }) => {
       const shown = own.flatMap((spot) => {
         const [gesture, whole] = [moves.get(spot), spot.brick!];
         const parts = gesture && cut(spot.piece, whole, arranged(gesture.move.to, gesture.order), gesture.rises);
-        return parts?.map((brick) => ({ brick, pile: drawPile(brick, brick.z > whole.z ? "rising" : "") })) ?? { brick: whole, pile: piles.get(spot)! };
+        return parts?.map(seen).map((brick) => ({ brick, pile: drawPile(brick, brick.z > whole.z ? "rising" : "") })) ?? standing.get(spot)!;
       });
-      const lines = aim && own.includes(aim.spot) && !moves.has(aim.spot) ? aim.keys.map((key) => drawLine(aim.spot.brick!, key)) : [];
+      const keys = aim && standing.has(aim.spot) && !moves.has(aim.spot) ? aim.keys : [];
+      const lines = keys.map((key) => drawLine(seen(aim!.spot.brick!), seenKey(aim!.spot, key)));
       art.replaceChildren(...inPaintersOrder(shown).map(({ pile }) => pile), ...lines);
     });
     const layers = [...new Set(own.map(({ brick }) => brick!.z))].sort((a, b) => a - b);
