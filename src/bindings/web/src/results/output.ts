@@ -17,6 +17,10 @@ export interface Download {
 export function renderOutput(html: string, downloads: Download[] = [], actions: Child = null): HTMLElement {
   const answer = h("div", { class: "answer" });
   answer.innerHTML = html;
+  for (const picture of answer.querySelectorAll<SVGSVGElement>(".kalmar-picture > svg")) {
+    const [width, height] = [picture.width.baseVal.value, picture.height.baseVal.value];
+    picture.style.cssText = `--width: ${width}px; --aspect: ${width / height}`;
+  }
   const save = async (own: Download) => {
     try {
       download(own.name, await own.content());
