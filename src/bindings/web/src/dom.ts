@@ -67,8 +67,15 @@ export function menu(label: Child, commands: [label: string, run: () => unknown]
   const opener = button(label, open, kind);
   opener.ariaHasPopup = "true";
   function open(): void {
-    const list = h("div", { class: "menu", popover: "auto", ontoggle: ({ newState }) => newState === "closed" && list.remove() });
-    fill(list, commands.map(([name, run]) => button(name, () => (list.hidePopover(), run()))));
+    const list = h("div", {
+      class: "menu",
+      popover: "auto",
+      ontoggle: ({ newState }) => newState === "closed" && list.remove(),
+    });
+    fill(
+      list,
+      commands.map(([name, run]) => button(name, () => (list.hidePopover(), run()))),
+    );
     opener.after(list);
     list.showPopover();
     const { right, bottom } = opener.getBoundingClientRect();

@@ -12,7 +12,11 @@ import { Workspace } from "./workspace/workspace";
 
 function createTools(workspace: Workspace): HTMLElement {
   const limits = h("span", { class: "wide-only" });
-  const settings = button([h("span", { "aria-hidden": true }, "⚙\uFE0E "), limits], () => showSettings(workspace), "quiet");
+  const settings = button(
+    [h("span", { "aria-hidden": true }, "⚙\uFE0E "), limits],
+    () => showSettings(workspace),
+    "quiet",
+  );
   const gallery = () =>
     import("./workspace/gallery").then(
       ({ showGallery }) => showGallery(workspace),

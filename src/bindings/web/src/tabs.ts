@@ -32,7 +32,15 @@ export function createTabs(workspace: Workspace): { list: HTMLElement; panels: H
       (await VIEWS[`./${name}/index.ts`]()).mount(panel, app);
     } catch (error) {
       const message = h("p", null, `This tab could not be loaded: ${messageOf(error)}`);
-      fill(panel, h("div", { class: "empty" }, message, button("Reload", () => location.reload())));
+      fill(
+        panel,
+        h(
+          "div",
+          { class: "empty" },
+          message,
+          button("Reload", () => location.reload()),
+        ),
+      );
     }
   }
 
@@ -59,7 +67,8 @@ export function createTabs(workspace: Workspace): { list: HTMLElement; panels: H
     onShow: (view, listener) => void named(view).listeners.push(listener),
     state: (view) => workspace.state(view),
     setState: (view, value) => workspace.setState(view, value),
-    onState: (view, listener) => workspace.onChange((change) => change === "project" && listener(workspace.state(view))),
+    onState: (view, listener) =>
+      workspace.onChange((change) => change === "project" && listener(workspace.state(view))),
   };
 
   function onkeydown({ key }: KeyboardEvent): void {
@@ -74,6 +83,18 @@ export function createTabs(workspace: Workspace): { list: HTMLElement; panels: H
   // After the views have heard of the new project.
   workspace.onChange((change) => change === "project" && queueMicrotask(() => void show(workspace.tab)));
   void show(workspace.tab);
-  const list = h("div", { role: "tablist", class: "tabs", "aria-label": "Views", onkeydown }, tabs.map(({ tab }) => tab));
-  return { list, panels: h("main", null, tabs.map(({ panel }) => panel)), app };
+  const list = h(
+    "div",
+    { role: "tablist", class: "tabs", "aria-label": "Views", onkeydown },
+    tabs.map(({ tab }) => tab),
+  );
+  return {
+    list,
+    panels: h(
+      "main",
+      null,
+      tabs.map(({ panel }) => panel),
+    ),
+    app,
+  };
 }

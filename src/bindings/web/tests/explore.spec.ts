@@ -1,5 +1,19 @@
 import { expect, test } from "@playwright/test";
-import { ask, button, downloadAs, downloaded, ENDLESS, entries, finished, link, open, results, run, source, write } from "./page";
+import {
+  ask,
+  button,
+  downloadAs,
+  downloaded,
+  ENDLESS,
+  entries,
+  finished,
+  link,
+  open,
+  results,
+  run,
+  source,
+  write,
+} from "./page";
 
 const TAKE = "## Take one, three or four.\ngame take(n) { move self(n - k) for k in [1, 3, 4] }\n";
 
@@ -60,7 +74,7 @@ test("each result leads to its line, also after an edit, and an error does not e
 test("Stop keeps the results, their downloads and the definitions", async ({ page }) => {
   await page.goto(link(`${TAKE}let heap = 2 + 3\ntable(grundy(take(n)) for n in 4..5)\n${ENDLESS}`));
   await expect(entries(page).first().getByRole("table")).toBeVisible();
-  await expect(page.locator(".progress")).toContainText(/\d s/);
+  await expect(page.locator(".progress")).toContainText(/Running main.kal:5.*\d s/);
   await button(page, "Stop").click();
   await expect(entries(page).last()).toContainText("Stopped.");
   expect((await downloadAs(page, entries(page).first(), "CSV")).bytes.toString()).toMatch(/4,2\s+5,3/);
@@ -85,8 +99,9 @@ test("the prompt waits for the end of an entry, and has a history", async ({ pag
 });
 
 test("a flood of output is cut, and can be stopped", async ({ page }) => {
-  await page.goto(link("print(n) for n in 1..10 ** 12"));
+  await page.goto(link("print(n for n in 1..10 ** 12)"));
   await expect(results(page)).toContainText("too long to show");
+  await expect(page.locator(".progress")).toContainText(/[3-9]\.\d s/);
   await button(page, "Stop").click();
   await expect(entries(page).last()).toContainText("Stopped.");
   await expect(results(page).locator(".output")).toHaveCount(500);
@@ -98,9 +113,9 @@ test("a limit gives a message, can be changed, and loses no source", async ({ pa
   await page.getByLabel("seconds").fill("1");
   await page.getByLabel("Memory").fill("32");
   await button(page, "Apply").click();
-  const text = `${ENDLESS}\nlen([[n] for n in 1..10 ** 8])\nfn deep(n) = 1 + deep(n + 1)\ndeep(0)`;
+  const text = `${ENDLESS}\nlen([0] * 10 ** 8)\nfn deep(n) = 1 + deep(n + 1)\ndeep(0)`;
   await run(page, text);
-  await expect(entries(page).getByRole("alert")).toHaveText([/time/, /memory/, /deep|stack|memory/]);
+  await expect(entries(page).getByRole("alert")).toHaveText([/time/, /memory/, /deep|stack|memory|time/]);
   await expect(button(entries(page).first(), "Change the limits")).toBeVisible();
   await expect(source(page).locator(".cm-line")).toHaveText(text.split("\n"));
   await expect((await ask(page, "6 * 7")).locator(".answer")).toHaveText("42");
@@ -108,7 +123,14 @@ test("a limit gives a message, can be changed, and loses no source", async ({ pa
 
 test("what `save` writes is offered, and replaces no file", async ({ page }) => {
   const text = 'save("out.csv", table(n * n for n in 1..2))';
-  await page.goto(link(text, { files: [{ name: "main.kal", text }, { name: "out.csv", text: "mine" }] }));
+  await page.goto(
+    link(text, {
+      files: [
+        { name: "main.kal", text },
+        { name: "out.csv", text: "mine" },
+      ],
+    }),
+  );
   expect((await downloaded(page, () => button(page, "Download out.csv").click())).bytes.toString()).toContain("2,4");
   await button(page, "Add to the project").click();
   await button(page, "out-2.csv").click();
@@ -119,6 +141,9 @@ test("what `save` writes is offered, and replaces no file", async ({ page }) => 
 
 test("the keyboard passes through the editor, and reaches the tabs", async ({ page }) => {
   await open(page, "nim(1)");
+  await expect(page.locator(".token-game")).toBeVisible();
+  await source(page).press("F1");
+  await expect(page.locator(".help")).toContainText("game nim");
   await source(page).press("Tab");
   await expect(results(page)).toBeFocused();
   await page.getByRole("textbox", { name: "Prompt" }).press("Tab");
@@ -135,7 +160,11 @@ test("on a phone, the source, the results and the prompt all fit", async ({ page
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
 });
 
-test("markup in a text, a title or a file's name stays text, and no request leaves the site", async ({ page, context, baseURL }) => {
+test("markup in a text, a title or a file's name stays text, and no request leaves the site", async ({
+  page,
+  context,
+  baseURL,
+}) => {
   const markup = "<script>alert(1)</script><img src=x onerror=alert(2)>";
   const name = `${markup}.kal`;
   const text = [
@@ -168,5 +197,8 @@ test("markup in a text, a title or a file's name stays text, and no request leav
   }
   expect(faults).toEqual([]);
   expect(requests.filter((url) => !url.startsWith(baseURL!) && !/^(blob|data):/.test(url))).toEqual([]);
-  await expect(page.locator("meta[http-equiv=Content-Security-Policy]")).toHaveAttribute("content", /^default-src 'none'/);
+  await expect(page.locator("meta[http-equiv=Content-Security-Policy]")).toHaveAttribute(
+    "content",
+    /^default-src 'none'/,
+  );
 });

@@ -7,7 +7,8 @@ import { expect, type Locator, type Page } from "@playwright/test";
 export const source = (page: Page) => page.getByRole("textbox", { name: "Source", exact: true });
 export const results = (page: Page) => page.getByRole("region", { name: "Results" });
 export const entries = (page: Page) => results(page).getByRole("article");
-export const button = (within: Page | Locator, name: string | RegExp) => within.getByRole("button", { name, exact: true });
+export const button = (within: Page | Locator, name: string | RegExp) =>
+  within.getByRole("button", { name, exact: true });
 export const notice = (page: Page, text: string | RegExp) => page.locator(".notice").filter({ hasText: text });
 
 /** Runs for longer than any test. */
@@ -17,7 +18,9 @@ export const pack = (json: string) => `./#v1=${deflateSync(json).toString("base6
 
 export function link(text: string, more: object = {}) {
   const files = [{ name: "main.kal", text }];
-  return pack(JSON.stringify({ version: 1, title: "Linked", files, current: "main.kal", tab: "explore", states: {}, ...more }));
+  return pack(
+    JSON.stringify({ version: 1, title: "Linked", files, current: "main.kal", tab: "explore", states: {}, ...more }),
+  );
 }
 
 export async function finished(page: Page) {

@@ -1,6 +1,20 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test, type Page } from "@playwright/test";
-import { button, downloaded, ENDLESS, entries, fileCommand, link, notice, open, pack, results, run, source, write } from "./page";
+import {
+  button,
+  downloaded,
+  ENDLESS,
+  entries,
+  fileCommand,
+  link,
+  notice,
+  open,
+  pack,
+  results,
+  run,
+  source,
+  write,
+} from "./page";
 
 const sample = (name: string) => readFileSync(new URL(`samples/${name}`, import.meta.url), "utf8").trim();
 const stored = (page: Page) => page.evaluate(() => ({ ...localStorage }) as Record<string, string>);
@@ -40,6 +54,27 @@ test("a shared link has the files that are needed, and neither other files nor l
   await expect(files(reader)).toHaveText(["main.kal", "rules/take.kal", "heaps.csv"]);
   await expect(button(reader, /^Settings/)).toContainText("30 s · 512 MiB");
   await reader.close();
+});
+
+test("a link holds its tab's state, and leaves the reader's in their own project", async ({ page }) => {
+  const version = page.getByRole("tabpanel", { name: "Compare" }).locator(".cm-content").first();
+  const edit = async (text: string) => {
+    await version.press("Control+a");
+    await page.keyboard.insertText(text);
+  };
+  await open(page, "1");
+  await page.getByRole("tab", { name: "Compare" }).click();
+  await edit("# shared");
+  await button(page, "Share").click();
+  const address = await page.getByRole("textbox", { name: "Link" }).inputValue();
+  await page.keyboard.press("Escape");
+  await edit("# mine");
+  await page.getByRole("tab", { name: "Explore" }).click();
+  await page.goto(address);
+  await expect(version).toHaveText("# shared");
+  await resume(page, /^Linked main/);
+  await page.getByRole("tab", { name: "Compare" }).click();
+  await expect(version).toHaveText("# mine");
 });
 
 test("a link cannot raise the limits, nor run under the user's", async ({ page }) => {
@@ -106,7 +141,10 @@ test("two browser tabs keep each other's work", async ({ page, context }) => {
   await write(page, "2 # second");
   await write(other, "3 # third");
   await expect(notice(other, "now a copy")).toBeVisible();
-  for (const [tab, text] of [[page, "2 # second"], [other, "3 # third"]] as const) {
+  for (const [tab, text] of [
+    [page, "2 # second"],
+    [other, "3 # third"],
+  ] as const) {
     await tab.reload();
     await expect(source(tab)).toHaveText(text);
   }
@@ -165,6 +203,19 @@ test("a run that never ended is not started again by a reload", async ({ page })
   await expect(results(page).locator(".answer")).toHaveText("42");
 });
 
+test("a reload keeps the tab, but a new page, which may follow one that hung, starts in Explore", async ({
+  page,
+  context,
+}) => {
+  await open(page, "1");
+  await page.getByRole("tab", { name: "Compare" }).click();
+  await page.reload();
+  await expect(page.getByRole("tab", { selected: true })).toHaveText("Compare");
+  const other = await context.newPage();
+  await other.goto("./");
+  await expect(other.getByRole("tab", { selected: true })).toHaveText("Explore");
+});
+
 test("an engine that fails to load gives a message, and the next run tries again", async ({ page }) => {
   await page.route(/wasm/, (route) => route.abort());
   await open(page, "6 * 7");
@@ -181,7 +232,7 @@ test("files open as people save them, replace none, and data keeps its bytes", a
     "heaps.csv": data,
     "wide.kal": Buffer.from("\uFEFFfn γ(n) = 10 * n\r\n", "utf16le"),
     "latin.kal": Buffer.from("# misère\n", "latin1"),
-    "main.kal": Buffer.from('\uFEFFuse "wide.kal"\r\n[γ(row.n) for row in read("heaps.csv")]\r\n'),
+    "main.kal": Buffer.from('\uFEFFuse "wide.kal"\r\n[γ(row[0]) for row in read("heaps.csv")]\r\n'),
   });
   await expect(notice(page, "latin.kal was not opened")).toContainText("UTF-8");
   await expect(files(page)).toHaveText(["main.kal", "heaps.csv", "wide.kal", "main-2.kal"]);

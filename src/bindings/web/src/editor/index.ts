@@ -3,7 +3,15 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, indentService } from "@codemirror/language";
 import { Annotation, EditorState, Prec } from "@codemirror/state";
 import type { Extension } from "@codemirror/state";
-import { drawSelection, EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import {
+  drawSelection,
+  EditorView,
+  highlightActiveLineGutter,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+  placeholder,
+} from "@codemirror/view";
 import { h } from "../dom";
 import type { Files } from "../engine";
 import { analysis } from "./analysis";
@@ -62,7 +70,9 @@ export function createEditor(options: EditorOptions): Editor {
   const extensions = [
     options.extensions ?? [],
     options.isField ? [] : [lineNumbers(), highlightActiveLineGutter()],
-    onRun ? Prec.highest(keymap.of(["Mod-Enter", "Ctrl-Enter"].map((key) => ({ key, run: () => (onRun(), true) })))) : [],
+    onRun
+      ? Prec.highest(keymap.of(["Mod-Enter", "Ctrl-Enter"].map((key) => ({ key, run: () => (onRun(), true) }))))
+      : [],
     options.placeholder ? placeholder(options.placeholder) : [],
     history(),
     drawSelection(),
@@ -72,15 +82,23 @@ export function createEditor(options: EditorOptions): Editor {
     indentation,
     marks,
     keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
-    EditorState.languageData.of(() => [{ commentTokens: { line: "#" }, closeBrackets: { brackets: ["(", "[", "{", '"'] } }]),
+    EditorState.languageData.of(() => [
+      { commentTokens: { line: "#" }, closeBrackets: { brackets: ["(", "[", "{", '"'] } },
+    ]),
     EditorView.lineWrapping,
     EditorView.contentAttributes.of({ "aria-label": options.label }),
     EditorView.updateListener.of(({ docChanged, state, transactions }) => {
       if (docChanged && !transactions.some((own) => own.annotation(isSet))) onChange?.(state.doc.toString());
     }),
   ];
-  const analysed = analysis((source) => ({ name: options.name(), source, files: options.files(), after: options.after?.() }));
-  const stateOf = (doc: string, isData = false) => EditorState.create({ doc, extensions: [isData ? [] : analysed, extensions] });
+  const analysed = analysis((source) => ({
+    name: options.name(),
+    source,
+    files: options.files(),
+    after: options.after?.(),
+  }));
+  const stateOf = (doc: string, isData = false) =>
+    EditorState.create({ doc, extensions: [isData ? [] : analysed, extensions] });
   const element = h("div", { class: options.isField ? "editor field" : "editor" });
   const view = new EditorView({ state: stateOf(options.text), parent: element });
   const text = () => view.state.doc.toString();

@@ -14,7 +14,11 @@ export function mount(root: HTMLElement, app: App): void {
   const prompt = createPrompt(workspace, runs);
 
   const keys = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘↵" : "Ctrl ↵";
-  const run = button(["Run", h("kbd", { class: "wide-only", "aria-hidden": true }, keys)], () => runs.runFile(), "primary");
+  const run = button(
+    ["Run", h("kbd", { class: "wide-only", "aria-hidden": true }, keys)],
+    () => runs.runFile(),
+    "primary",
+  );
   const format = button("Format", source.format, "quiet");
   format.title = "Give the text the usual layout (Shift-Alt-F)";
   const refresh = () => (format.disabled = !isSource(workspace.current));
@@ -36,7 +40,8 @@ export function mount(root: HTMLElement, app: App): void {
     ),
   );
   addEventListener("keydown", (event) => {
-    if (root.hidden || event.defaultPrevented || !(event.ctrlKey || event.metaKey) || document.querySelector("dialog")) return;
+    if (root.hidden || event.defaultPrevented || !(event.ctrlKey || event.metaKey) || document.querySelector("dialog"))
+      return;
     const command = { Enter: () => runs.runFile(), s: () => saveFile(workspace) }[event.key];
     if (command) event.preventDefault();
     command?.();

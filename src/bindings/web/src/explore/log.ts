@@ -34,7 +34,12 @@ const PICTURES: Record<string, string> = { svg: "image/svg+xml", png: "image/png
 export class Log {
   private readonly list = h("div", { class: "entries" });
   private readonly note = h("div", { class: "empty" });
-  readonly element = h("div", { class: "log", role: "region", "aria-label": "Results", tabIndex: 0 }, this.list, this.note);
+  readonly element = h(
+    "div",
+    { class: "log", role: "region", "aria-label": "Results", tabIndex: 0 },
+    this.list,
+    this.note,
+  );
 
   /** The note shows while there is no result. */
   clear(...note: Child[]): void {
@@ -55,6 +60,8 @@ interface Actions {
 
 /** What one run shows in the log: an entry for each statement that has something to say, or one for all of a prompt's. */
 export class Transcript {
+  /** Of the statement that is running. */
+  line = 1;
   private entry: HTMLElement | undefined;
   private place: Place | undefined;
   private readonly shown = { outputs: 0, ofStatement: 0, letters: 0 };
@@ -73,7 +80,7 @@ export class Transcript {
 
   receive(event: RunEvent): void {
     if (event.kind === "statement") {
-      this.place = event.place;
+      this.moveTo(event.place);
       this.shown.ofStatement = 0;
       this.omission = undefined;
       if (this.name !== PROMPT) this.entry = undefined;
@@ -90,7 +97,10 @@ export class Transcript {
     } else if (event.kind !== "progress" && this.hasRoom(0)) {
       if (event.kind === "remark") this.remark(event.text);
       else if (event.kind === "failure") this.show(this.error(event.failure));
-      else this.show(h("div", { class: "row" }, this.player(event.position, event.misere), h("code", null, event.position)));
+      else
+        this.show(
+          h("div", { class: "row" }, this.player(event.position, event.misere), h("code", null, event.position)),
+        );
     }
   }
 
@@ -110,7 +120,20 @@ export class Transcript {
     const badge = (count: number | undefined, words: string, tone: string) =>
       count !== undefined && h("span", { class: `badge ${tone}` }, `${count} ${words}`);
     const errors = stopped === 1 ? "error" : "errors";
-    return [badge(proved, "proved", "good"), badge(passed, "passed", "good"), badge(failed, "failed", "bad"), badge(stopped, errors, "bad")];
+    return [
+      badge(proved, "proved", "good"),
+      badge(passed, "passed", "good"),
+      badge(failed, "failed", "bad"),
+      badge(stopped, errors, "bad"),
+    ];
+  }
+
+  /** Lines are counted on from the last statement, so a long file is read once. */
+  private moveTo(place: Place): void {
+    const [last = 0, next = 0] = [this.place?.range?.from, place.range?.from];
+    const [from, line] = this.place?.source === place.source && last <= next ? [last, this.line] : [0, 1];
+    this.line = line + (this.texts[place.source] ?? "").slice(from, next).split("\n").length - 1;
+    this.place = place;
   }
 
   private hasRoom(letters: number): boolean {
@@ -124,7 +147,11 @@ export class Transcript {
     if (!this.omission && shown.outputs <= MOST_OUTPUTS) {
       const isLast = shown.ofStatement < MOST_OF_STATEMENT;
       if (isLast) shown.outputs = Infinity;
-      this.omission = h("p", { class: "remark" }, `The rest of this ${isLast ? "run" : "statement"}'s output is too long to show.`);
+      this.omission = h(
+        "p",
+        { class: "remark" },
+        `The rest of this ${isLast ? "run" : "statement"}'s output is too long to show.`,
+      );
       this.show(this.omission);
     }
     return false;
@@ -147,20 +174,19 @@ export class Transcript {
     if (name === PROMPT) return h("div", { class: "asked" }, h("span", null, "›"), h("code", null, texts[name]));
     if (!place?.range) return null;
     const text = texts[place.source] ?? "";
-    const line = `${place.source === name ? "" : `${place.source}:`}${this.line()}`;
+    const line = `${place.source === name ? "" : `${place.source}:`}${this.line}`;
     const statement = text.slice(place.range.from, Math.min(place.range.to, place.range.from + 300));
-    const heading = button([h("span", null, line), h("code", null, statement)], () => this.actions.reveal(place), "asked");
+    const heading = button(
+      [h("span", null, line), h("code", null, statement)],
+      () => this.actions.reveal(place),
+      "asked",
+    );
     heading.title = `Go to line ${line}`;
     return heading;
   }
 
-  private line(): number {
-    const { source = "", range } = this.place ?? {};
-    return (this.texts[source] ?? "").slice(0, range?.from).split("\n").length;
-  }
-
   private answer(answer: Answer): HTMLElement {
-    const stem = this.name === PROMPT ? "result" : `${this.name.replace(/^.*\/|\.kal$/gi, "")}-${this.line()}`;
+    const stem = this.name === PROMPT ? "result" : `${this.name.replace(/^.*\/|\.kal$/gi, "")}-${this.line}`;
     const downloads = answer.formats.map(({ name, extension }) => ({
       label: FORMATS[name] ?? name,
       name: `${stem}.${extension}`,

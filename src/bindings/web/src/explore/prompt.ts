@@ -76,5 +76,11 @@ export function createPrompt(workspace: Workspace, runs: Runs): HTMLElement {
     ),
   });
   const { view } = editor;
-  return h("div", { class: "prompt" }, h("span", { "aria-hidden": true }, "›"), editor.element, button("Enter", submit));
+  return h(
+    "div",
+    { class: "prompt" },
+    h("span", { "aria-hidden": true }, "›"),
+    editor.element,
+    button("Enter", submit),
+  );
 }

@@ -5,7 +5,8 @@ import type { Files } from "../engine";
 import { PROMPT, Runner } from "../engine/language";
 import type { RunEvent } from "../engine/language";
 import { createProgress } from "../results/progress";
-import { isSource } from "../workspace/project";
+import { filesNeeded, isSource } from "../workspace/project";
+import type { Content } from "../workspace/project";
 import { recall, remember } from "../workspace/shelf";
 import { Log, Transcript } from "./log";
 import type { Source } from "./source";
@@ -20,8 +21,8 @@ export class Runs {
   readonly status = h("div", { class: "status", role: "status" });
   private readonly runner = new Runner();
   private readonly stale = h("span", { class: "badge warn", hidden: true }, "edited since");
-  /** The file that ran last, among the files as they were. */
-  private ran: { name: string; files: Files } | undefined;
+  /** The file that ran last, among the files as they were, and those that its results rest on. */
+  private ran: { name: string; files: Files; needed: [string, Content | undefined][] } | undefined;
   private queue = Promise.resolve();
   /** A Stop cancels all that was asked for before it. */
   private stops = 0;
@@ -31,8 +32,9 @@ export class Runs {
     private readonly source: Source,
   ) {
     app.workspace.onChange(() => {
-      const { name = "", files = {} } = this.ran ?? {};
-      this.stale.hidden = !this.ran || app.workspace.text(name) === files[name];
+      this.stale.hidden = (this.ran?.needed ?? []).every(
+        ([name, content]) => app.workspace.files.get(name) === content,
+      );
     });
   }
 
@@ -51,17 +53,26 @@ export class Runs {
   runUnasked(): void {
     if (recall(RUNNING) !== this.app.workspace.id) return this.runFile();
     const again = button("Run it again", () => this.runFile());
-    this.log.clear(h("p", null, "The last run of this project did not finish, so it has not been started again."), again);
+    this.log.clear(
+      h("p", null, "The last run of this project did not finish, so it has not been started again."),
+      again,
+    );
   }
 
   /** Runs the open file or, if that is data, the source that ran last. */
   runFile(): void {
     const { workspace } = this.app;
     const files = workspace.texts();
-    const name = [workspace.current, this.ran?.name ?? "", ...Object.keys(files)].find((own) => isSource(own) && own in files);
+    const name = [workspace.current, this.ran?.name ?? "", ...Object.keys(files)].find(
+      (own) => isSource(own) && own in files,
+    );
     this.reset();
     if (name === undefined) return this.log.clear("This project has no source. A source's name ends in .kal.");
-    this.ran = { name, files };
+    this.ran = {
+      name,
+      files,
+      needed: [[name, workspace.files.get(name)], ...filesNeeded(workspace.files, [files[name]])],
+    };
     this.source.pin();
     this.enqueue(name, files, (onEvent) => this.runner.run(name, files[name], files, this.app.limits(), onEvent));
   }
@@ -69,7 +80,9 @@ export class Runs {
   enter(entry: string): void {
     if (!this.ran) this.runFile();
     const files = this.app.workspace.texts();
-    this.enqueue(PROMPT, { ...this.ran?.files, [PROMPT]: entry }, (onEvent) => this.runner.enter(entry, files, this.app.limits(), onEvent));
+    this.enqueue(PROMPT, { ...this.ran?.files, [PROMPT]: entry }, (onEvent) =>
+      this.runner.enter(entry, files, this.app.limits(), onEvent),
+    );
   }
 
   private stop(): void {
@@ -82,7 +95,11 @@ export class Runs {
     this.queue = this.queue.then(() => (stops === this.stops ? this.perform(name, texts, run) : undefined));
   }
 
-  private async perform(name: string, texts: Files, run: (onEvent: (event: RunEvent) => void) => Promise<void>): Promise<void> {
+  private async perform(
+    name: string,
+    texts: Files,
+    run: (onEvent: (event: RunEvent) => void) => Promise<void>,
+  ): Promise<void> {
     const { app, progress, ran } = this;
     const [started, project] = [performance.now(), app.workspace.id];
     const transcript = new Transcript(this.log, name, texts, {
@@ -90,13 +107,19 @@ export class Runs {
       reveal: (place) => this.source.reveal(place),
       play: (position, misere) => this.play(position, misere),
     });
-    if (name === PROMPT && !this.stale.hidden) transcript.remark(`This continues from ${ran?.name} as it last ran, before your edit.`);
+    if (name === PROMPT && !this.stale.hidden)
+      transcript.remark(`This continues from ${ran?.name} as it last ran, before your edit.`);
     remember(RUNNING, project);
     progress.start(`Running ${name === PROMPT ? "the entry" : name}`);
     this.log.element.ariaBusy = "true";
     let isStopped = false;
     try {
-      await run((event) => (event.kind === "progress" ? progress.update(event) : transcript.receive(event)));
+      await run((event) => {
+        if (event.kind === "progress") return progress.update(event);
+        transcript.receive(event);
+        if (event.kind === "statement" && event.place.source !== PROMPT)
+          progress.step(`Running ${event.place.source}:${transcript.line}`);
+      });
     } catch (error) {
       isStopped = error instanceof EngineError && error.cause === "stopped";
       // A run that another has replaced leaves no trace.
@@ -106,7 +129,12 @@ export class Runs {
     this.log.element.ariaBusy = "false";
     if (this.ran === ran && name !== PROMPT) {
       const seconds = ((performance.now() - started) / 1000).toFixed(2);
-      fill(this.status, this.stale, transcript.summary(), h("span", { class: "muted" }, isStopped ? "stopped" : `${seconds} s`));
+      fill(
+        this.status,
+        this.stale,
+        transcript.summary(),
+        h("span", { class: "muted" }, isStopped ? "stopped" : `${seconds} s`),
+      );
     }
     // Laying out the results is part of what a page must survive.
     this.log.element.getBoundingClientRect();

@@ -27,7 +27,9 @@ export function createSource(workspace: Workspace, onRun: () => void): Source {
     placeholder: "game take(n) { move self(n - k) for k in [1, 3, 4] }",
     onChange: (text) => workspace.write(shown, text),
     onRun,
-    extensions: EditorView.updateListener.of(({ docChanged, changes }) => docChanged && edits.get(shown)?.push(changes.desc)),
+    extensions: EditorView.updateListener.of(
+      ({ docChanged, changes }) => docChanged && edits.get(shown)?.push(changes.desc),
+    ),
   });
   const { view } = editor;
   const isCurrent = (doc: Text) => doc.toString() === workspace.text();

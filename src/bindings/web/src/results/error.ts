@@ -31,8 +31,14 @@ export function renderError(error: unknown, options: ErrorOptions = {}): HTMLEle
 function renderProblem({ message, spans, notes, hint }: Problem, { textOf, onPlace }: ErrorOptions): Child {
   const places = spans.map((span) => {
     const name = `${span.source}:${span.line}:${span.column}`;
-    const place = onPlace && span.range ? button(name, () => onPlace(span), "link") : h("span", { class: "muted" }, name);
-    return h("div", null, h("p", null, place, span.text && [" ", prose(span.text)]), quote(textOf?.(span.source), span));
+    const place =
+      onPlace && span.range ? button(name, () => onPlace(span), "link") : h("span", { class: "muted" }, name);
+    return h(
+      "div",
+      null,
+      h("p", null, place, span.text && [" ", prose(span.text)]),
+      quote(textOf?.(span.source), span),
+    );
   });
   return [
     h("p", null, h("strong", null, prose(message))),
@@ -44,8 +50,17 @@ function renderProblem({ message, spans, notes, hint }: Problem, { textOf, onPla
 
 function quote(text: string | undefined, { range }: Place): Child {
   if (!text || !range) return null;
-  const before = text.slice(Math.max(0, range.from - MOST_LETTERS), range.from).split("\n").at(-1)!;
+  const before = text
+    .slice(Math.max(0, range.from - MOST_LETTERS), range.from)
+    .split("\n")
+    .at(-1)!;
   const rest = text.slice(range.from, range.from + 3 * MOST_LETTERS).split("\n")[0];
   const length = range.to - range.from;
-  return h("pre", null, before.trimStart(), h("mark", null, rest.slice(0, length)), rest.slice(length, length + MOST_LETTERS));
+  return h(
+    "pre",
+    null,
+    before.trimStart(),
+    h("mark", null, rest.slice(0, length)),
+    rest.slice(length, length + MOST_LETTERS),
+  );
 }

@@ -28,10 +28,19 @@ export function renderOutput(html: string, downloads: Download[] = [], actions: 
       notify(messageOf(error), { isWarning: true });
     }
   };
-  const formats = menu("↓", downloads.map((own) => [own.label, () => save(own)]), "quiet small");
+  const formats = menu(
+    "↓",
+    downloads.map((own) => [own.label, () => save(own)]),
+    "quiet small",
+  );
   formats.ariaLabel = formats.title = "Download";
   const enlarge = button("⤢", () => dialog("Picture", answer.cloneNode(true)).classList.add("enlarged"), "quiet small");
   enlarge.ariaLabel = enlarge.title = "Enlarge";
-  const tools = h("div", { class: "output-tools" }, downloads.length > 0 && formats, answer.querySelector("svg") && enlarge);
+  const tools = h(
+    "div",
+    { class: "output-tools" },
+    downloads.length > 0 && formats,
+    answer.querySelector("svg") && enlarge,
+  );
   return h("div", { class: "output" }, answer, tools, actions && h("div", { class: "row" }, actions));
 }

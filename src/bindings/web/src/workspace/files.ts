@@ -13,7 +13,11 @@ export function createFileBar(workspace: Workspace): HTMLElement[] {
   function refresh(): void {
     const hadFocus = names.contains(document.activeElement);
     const tabs = [...workspace.files.keys()].map((name) =>
-      h("button", { "aria-current": name === workspace.current, title: name, onclick: () => workspace.select(name) }, name),
+      h(
+        "button",
+        { "aria-current": name === workspace.current, title: name, onclick: () => workspace.select(name) },
+        name,
+      ),
     );
     fill(names, tabs);
     const open = tabs.find((tab) => tab.ariaCurrent === "true");
@@ -41,7 +45,13 @@ export function createFileBar(workspace: Workspace): HTMLElement[] {
 }
 
 function askName(title: string, value: string, use: (name: string) => void): void {
-  const field = h("input", { class: "grow mono", value, autofocus: true, spellcheck: false, "aria-label": "File name" });
+  const field = h("input", {
+    class: "grow mono",
+    value,
+    autofocus: true,
+    spellcheck: false,
+    "aria-label": "File name",
+  });
   const fault = h("p", { role: "alert", style: "color: var(--bad)" });
   function onsubmit(event: Event): void {
     event.preventDefault();
@@ -53,7 +63,11 @@ function askName(title: string, value: string, use: (name: string) => void): voi
       fault.textContent = messageOf(error);
     }
   }
-  const shown = dialog(title, h("form", { class: "row", onsubmit }, field, h("button", { class: "primary" }, "OK")), fault);
+  const shown = dialog(
+    title,
+    h("form", { class: "row", onsubmit }, field, h("button", { class: "primary" }, "OK")),
+    fault,
+  );
   field.setSelectionRange(0, value.search(/\.[^.]*$|$/));
 }
 
@@ -79,7 +93,8 @@ export async function openFiles(workspace: Workspace, files: File[]): Promise<vo
       if (isSource(name)) workspace.select(name);
       if (name !== wanted) notify(`There is a ${wanted} already, so this one is ${name}.`, { isWarning: true });
       else if (!isSource(name)) notify(`Added ${name}, for read("${name}").`);
-      if (!isStorable(content)) notify(`${name} is over 1 MiB, so after a reload you will need to open it again.`, { isWarning: true });
+      if (!isStorable(content))
+        notify(`${name} is over 1 MiB, so after a reload you will need to open it again.`, { isWarning: true });
     } catch (error) {
       notify(`${file.name} was not opened. ${messageOf(error)}`, { isWarning: true });
     }

@@ -24,7 +24,9 @@ interface Example {
 function example([path, text]: [string, string]): Example {
   const comment = (/^(#.*\n)*/.exec(text)?.[0] ?? "").replace(/^#+ /gm, "").replaceAll("\n", " ");
   const words = path.replace(/^gallery\/|\.kal$/g, "").split(/[_/]/);
-  const spelled = new RegExp(`\\b${words.join("[ -]")}(?:'s (?:game|nim|chess))?(?![\\w/]|\\.\\w)`, "i").exec(comment)?.[0];
+  const spelled = new RegExp(`\\b${words.join("[ -]")}(?:'s (?:game|nim|chess))?(?![\\w/]|\\.\\w)`, "i").exec(
+    comment,
+  )?.[0];
   const asWritten = (word: string) => (comment.includes(word.toUpperCase()) ? word.toUpperCase() : word);
   const title = capitalised(spelled ?? words.map(asWritten).join(path.startsWith("gallery/") ? " " : ": "));
   const needed = new Map([[path, text], ...filesNeeded(FILES, [text])]);
@@ -54,15 +56,28 @@ export function showGallery(workspace: Workspace): void {
   const groups = h("div", { class: "stack" });
   function refresh(): void {
     const wanted = search.value.trim().toLowerCase();
-    const found = examples.filter(({ project }) => [project.title, ...project.files.values()].join().toLowerCase().includes(wanted));
+    const found = examples.filter(({ project }) =>
+      [project.title, ...project.files.values()].join().toLowerCase().includes(wanted),
+    );
     fill(
       groups,
-      group("Classic games, each with a check of its theorem", found.filter((own) => own.isClassic)),
-      group("Tours and studies", found.filter((own) => !own.isClassic)),
+      group(
+        "Classic games, each with a check of its theorem",
+        found.filter((own) => own.isClassic),
+      ),
+      group(
+        "Tours and studies",
+        found.filter((own) => !own.isClassic),
+      ),
       found.length === 0 && h("p", { class: "empty" }, "No example has those words."),
     );
   }
-  const search = h("input", { type: "search", placeholder: "Search", "aria-label": "Search the gallery", oninput: refresh });
+  const search = h("input", {
+    type: "search",
+    placeholder: "Search",
+    "aria-label": "Search the gallery",
+    oninput: refresh,
+  });
   refresh();
   const shown = dialog("Gallery", search, groups);
   shown.classList.add("gallery");

@@ -11,7 +11,8 @@ const TOO_LARGE = "This link holds more than a link may: 2 MiB of text, or 1 MiB
 /** What a link shares of a project: the shown tab's state, the open file, and the files that those need. */
 export function sharedPart({ title, files, current, tab, states }: Project): Project {
   const state = { [tab]: states[tab] };
-  if (tab === "mllego") return { title: "MLL-EGO", files: new Map([["main.kal", ""]]), current: "main.kal", tab, states: state };
+  if (tab === "mllego")
+    return { title: "MLL-EGO", files: new Map([["main.kal", ""]]), current: "main.kal", tab, states: state };
   const open: Content = files.get(current) ?? "";
   const needed = filesNeeded(files, [textOf(open) ?? "", ...textsIn(states[tab])]);
   return { title, files: new Map([[current, open], ...needed]), current, tab, states: state };

@@ -32,7 +32,10 @@ export const FileName = v.pipe(
   v.nonEmpty("A file needs a name."),
   v.maxLength(255, "A name has at most 255 letters."),
   v.regex(/^[^\p{Cc}\\]*$/u, "A name has no backslash and no control character."),
-  v.check((name) => name.split("/").every((part) => !/^\.{0,2}$/.test(part)), "A name is a path such as data/heaps.csv."),
+  v.check(
+    (name) => name.split("/").every((part) => !/^\.{0,2}$/.test(part)),
+    "A name is a path such as data/heaps.csv.",
+  ),
 );
 
 const File = v.union([

@@ -35,10 +35,16 @@ export function showProjects(workspace: Workspace): void {
   }
 
   const refresh = () => fill(list, workspace.shelf.list().map(row));
+  // The first example is not stored until something is done with it.
+  workspace.set({});
   refresh();
   const shown = dialog(
     "Projects",
-    h("p", { class: "muted" }, "Your work is kept in this browser. Each link and each example opens as a project of its own."),
+    h(
+      "p",
+      { class: "muted" },
+      "Your work is kept in this browser. Each link and each example opens as a project of its own.",
+    ),
     h(
       "div",
       { class: "row" },

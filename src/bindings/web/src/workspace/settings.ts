@@ -5,6 +5,15 @@ import { recall, remember } from "./shelf";
 import type { Workspace } from "./workspace";
 
 const THEME = "kalmar:theme";
+const KEYS = [
+  ["Ctrl-Enter", "Run"],
+  ["Ctrl-S", "Save the open file"],
+  ["Ctrl-Space", "Complete"],
+  ["F1", "Help on the name at the cursor"],
+  ["Ctrl-Shift-M", "List the problems, with their fixes"],
+  ["Shift-Alt-F", "Format"],
+  ["Ctrl-/", "Comment out"],
+];
 
 export function applyTheme(theme = recall(THEME) ?? "system"): void {
   document.documentElement.dataset.theme = theme;
@@ -45,9 +54,25 @@ export function showSettings(workspace: Workspace): void {
       { class: "stack", onsubmit },
       row("Time for each statement, in seconds", seconds),
       row("Memory, in MiB", mebibytes),
-      h("p", { class: "muted" }, `These limits are this project's. A link always opens under ${describeLimits(DEFAULT_LIMITS)}.`),
+      h(
+        "p",
+        { class: "muted" },
+        `These limits are this project's. A link always opens under ${describeLimits(DEFAULT_LIMITS)}.`,
+      ),
       row("Theme", theme),
-      h("div", { class: "row" }, h("span", { class: "grow" }), button("Default limits", reset), h("button", { class: "primary" }, "Apply")),
+      h(
+        "div",
+        { class: "row" },
+        h("span", { class: "grow" }),
+        button("Default limits", reset),
+        h("button", { class: "primary" }, "Apply"),
+      ),
+    ),
+    h(
+      "div",
+      { class: "wide-only keys" },
+      h("h3", { class: "label" }, "Keys, with ⌘ for Ctrl on a Mac"),
+      KEYS.map(([keys, use]) => h("p", null, use, h("kbd", null, keys))),
     ),
   );
 }

@@ -24,8 +24,18 @@ export async function showShare(workspace: Workspace): Promise<void> {
   } catch (error) {
     return notify(`${messageOf(error)} Save the files, and send those.`, { isWarning: true });
   }
-  const field = h("input", { class: "grow mono", readOnly: true, value: link, "aria-label": "Link", onfocus: () => field.select() });
-  const status = h("p", { class: "muted", role: "status" }, link.length > 8000 && "It is long, and some mail and chat programs may cut it.");
+  const field = h("input", {
+    class: "grow mono",
+    readOnly: true,
+    value: link,
+    "aria-label": "Link",
+    onfocus: () => field.select(),
+  });
+  const status = h(
+    "p",
+    { class: "muted", role: "status" },
+    link.length > 8000 && "It is long, and some mail and chat programs may cut it.",
+  );
   async function copy(): Promise<void> {
     try {
       await navigator.clipboard.writeText(link);
@@ -39,5 +49,10 @@ export async function showShare(workspace: Workspace): Promise<void> {
   const held = tab === "mllego" ? "this puzzle" : [names, tab !== "explore" && ", and what this tab shows"];
   const copier = button("Copy", copy, "primary");
   copier.autofocus = true;
-  dialog("Share", h("p", null, "The link itself holds ", held, ". Nothing is uploaded."), h("div", { class: "row" }, field, copier), status);
+  dialog(
+    "Share",
+    h("p", null, "The link itself holds ", held, ". Nothing is uploaded."),
+    h("div", { class: "row" }, field, copier),
+    status,
+  );
 }

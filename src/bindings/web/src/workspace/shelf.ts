@@ -99,7 +99,9 @@ export class Shelf {
         const fault = error instanceof NewerVersion ? "is from a newer version of Kalmar" : "is damaged";
         const offer = () => {
           download("project.json", text);
-          notify("Once you have the file, the project can go.", { action: { label: "Remove it", run: () => this.remove(id) } });
+          notify("Once you have the file, the project can go.", {
+            action: { label: "Remove it", run: () => this.remove(id) },
+          });
         };
         notify(`A project that this browser holds ${fault}, and is left as it is.`, {
           isWarning: true,

@@ -182,9 +182,12 @@ export class Workspace {
     remember(OPEN, this.id, "sessionStorage");
     const isAtRisk = !this.shelf.isStored(this.id) && !this.project.isExample;
     if (isAtRisk && !this.hasWarned) {
-      notify("This browser's storage is full or switched off, so your work will not survive a reload. Save your files, or share a link.", {
-        isWarning: true,
-      });
+      notify(
+        "This browser's storage is full or switched off, so your work will not survive a reload. Save your files, or share a link.",
+        {
+          isWarning: true,
+        },
+      );
     }
     this.hasWarned = isAtRisk;
     this.announce(change);
