@@ -33,6 +33,7 @@ mod derivation;
 mod draw;
 mod formula;
 mod kit;
+mod lessons;
 mod loss;
 mod net;
 mod parse;
@@ -44,17 +45,22 @@ mod reading;
 mod rules;
 mod solution;
 mod solve;
+mod tabletop;
 #[cfg(test)]
 mod tests;
+mod walkthrough;
 
 pub use bricks::Mould;
 pub use conversation::Conversation;
 pub use draw::Screen;
 pub use kit::Kit;
+pub use lessons::{LEVELS, Lesson};
 pub use playthrough::{LooseModel, Outlook, Piece, Playthrough};
 pub use proof::Notation;
 pub use puzzle::{ProofNet, Puzzle};
 pub use rules::{BrickMove, Share};
 pub use solution::Solution;
+pub use tabletop::{DrawnModel, DrawnPackage, DrawnPiece};
+pub use walkthrough::{ProofRule, Walkthrough};
 // The report `mllego(..)` works under the limits and the sources of its session.
 pub(crate) use {bricks::Bricks, draw::svg, parse::parse, solution::solve};

@@ -10,6 +10,7 @@ use super::kit::{Kit, unplaced};
 use super::loss::Loss;
 use super::puzzle::Puzzle;
 use super::rules::{BrickMove, Package, Position};
+use super::solution::describe;
 use super::solve::solve;
 use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::limits::Limits;
@@ -46,6 +47,13 @@ pub struct Piece {
     pub colour: String,
 }
 
+impl Piece {
+    pub(super) fn new(bricks: &Bricks, number: Number) -> Self {
+        let brick = bricks.piece(number);
+        Self { number, mould: brick.shape, colour: bricks.name(brick.colour).to_owned() }
+    }
+}
+
 /// What best play makes of a position.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outlook {
@@ -66,13 +74,9 @@ impl Playthrough {
     /// The models of each package, the pairs among them.
     pub fn packages(&self) -> Vec<Vec<LooseModel>> {
         let bricks = &self.bricks;
-        let piece = |number| {
-            let brick = bricks.piece(number);
-            Piece { number, mould: brick.shape, colour: bricks.name(brick.colour).to_owned() }
-        };
         let loose = |(&first, &model)| LooseModel {
             text: bricks.spell(model),
-            pieces: (first..=bricks.last(model)).map(piece).collect(),
+            pieces: (first..=bricks.last(model)).map(|number| Piece::new(bricks, number)).collect(),
         };
         self.position().packages().map(|package| package.iter().map(loose).collect()).collect()
     }
@@ -91,7 +95,18 @@ impl Playthrough {
 
     /// Makes the move, or says why it is not legal and changes nothing.
     pub fn play(&mut self, step: BrickMove) -> Result<(), Diagnostic> {
-        self.play_all(vec![step]).map_err(unplaced)
+        self.play_line(vec![step])
+    }
+
+    /// Makes all the moves, or says why one is not legal and changes nothing.
+    pub fn play_line(&mut self, moves: Vec<BrickMove>) -> Result<(), Diagnostic> {
+        self.play_all(moves).map_err(unplaced)
+    }
+
+    /// What the move would do now, in words, or why it is not legal.
+    pub fn describe(&self, step: &BrickMove) -> Result<String, Diagnostic> {
+        let position = self.position();
+        position.clone().play(step).and_then(|()| describe(&position, step)).map_err(unplaced)
     }
 
     /// Takes back the last move, if there is one.

@@ -9,6 +9,7 @@ use super::net::NetLayout;
 use super::parse::parse;
 use super::proof::Notation;
 use super::solution::{Solution, solve};
+use super::walkthrough::Walkthrough;
 use crate::diagnostic::{Diagnostic, Result, Sources};
 use crate::render::{self, tikz::tikz};
 
@@ -36,6 +37,16 @@ impl Puzzle {
     /// Decides whether the puzzle can be won. With a notation, a win comes with a sequent proof.
     pub fn solve(&self, proof: Option<Notation>) -> Result<Solution, Diagnostic> {
         self.diagnosed(solve(&self.bricks, proof, &mut self.kit.limits()))
+    }
+
+    /// Decides whether the puzzle can be won. A win comes with its proof as data, tied to the moves.
+    pub fn walkthrough(&self) -> Result<Walkthrough, Diagnostic> {
+        self.diagnosed(Walkthrough::new(&self.bricks, &mut self.kit.limits()))
+    }
+
+    /// How many pieces it has.
+    pub fn pieces(&self) -> usize {
+        self.bricks.count()
     }
 
     /// The same puzzle, with a one-sided proof even if it was written as a two-sided sequent.

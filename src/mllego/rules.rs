@@ -6,7 +6,7 @@ use super::bricks::{Bricks, Dye, Layer, Model, Mould, Number};
 use crate::diagnostic::{Fault, Result, counted};
 
 /// A move. Pieces go by their numbers: from 1, in the order in which the start model is written.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum BrickMove {
     /// Break the seam under this piece.
     Break(Number),
@@ -17,7 +17,7 @@ pub enum BrickMove {
 }
 
 /// The models that join one inner model of a splitter.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Share {
     /// The models with these first pieces.
     These(Vec<Number>),

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::bricks::{Bricks, Model};
 use super::proof::{Notation, proof};
 use super::rules::{BrickMove, Position, Share};
+use super::solve::Win;
 use crate::diagnostic::{Fault, Result};
 use crate::limits::Limits;
 use crate::render::latex::latex;
@@ -26,16 +27,23 @@ pub struct Solution {
     /// A sequent proof, if one was asked for and the puzzle can be won.
     pub proof: Option<String>,
     /// Each of the moves in words.
-    pub(crate) described: Vec<String>,
+    pub described: Vec<String>,
     is_latex: bool,
     /// The reason, if it is to be shown as LaTeX.
     latex_reason: Option<String>,
 }
 
-/// Decides the puzzle. A win is played through by the rules before it is believed.
+/// Decides the puzzle, and writes the proof of a win in the notation.
 pub fn solve(bricks: &Bricks, notation: Option<Notation>, limits: &mut Limits) -> Result<Solution> {
+    let (mut solution, win) = decide(bricks, notation == Some(Notation::Latex), limits)?;
+    solution.proof =
+        win.zip(notation).map(|(win, notation)| proof(bricks, win, notation, limits)).transpose()?;
+    Ok(solution)
+}
+
+/// A win is played through by the rules before it is believed.
+pub fn decide(bricks: &Bricks, is_latex: bool, limits: &mut Limits) -> Result<(Solution, Option<Win>)> {
     let model = bricks.spell(bricks.start);
-    let is_latex = notation == Some(Notation::Latex);
     let mut solution = Solution {
         winnable: false,
         moves: vec![],
@@ -50,15 +58,15 @@ pub fn solve(bricks: &Bricks, notation: Option<Notation>, limits: &mut Limits) -
         Err(loss) => {
             let reason = solution.reason.insert(loss.reason(bricks));
             solution.latex_reason = is_latex.then(|| latex(reason)).transpose()?;
+            Ok((solution, None))
         }
         Ok(win) => {
             solution.winnable = true;
             solution.moves = win.moves();
             solution.described = replay(bricks, &solution.moves, limits)?;
-            solution.proof = notation.map(|notation| proof(bricks, win, notation, limits)).transpose()?;
+            Ok((solution, Some(win)))
         }
     }
-    Ok(solution)
 }
 
 fn replay(bricks: &Bricks, line: &[BrickMove], limits: &mut Limits) -> Result<Vec<String>> {

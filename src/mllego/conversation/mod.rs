@@ -1,11 +1,11 @@
 //! The puzzle as a conversation: a line from the player, and a text in reply.
 
 mod command;
-mod lessons;
 
 use super::bricks::Number;
 use super::draw::Screen;
 use super::kit::{Kit, unplaced};
+use super::lessons::LEVELS;
 use super::playthrough::{Outlook, Playthrough};
 use super::puzzle::Puzzle;
 use super::rules::{BrickMove, Share};
@@ -13,7 +13,6 @@ use super::solution::describe;
 use crate::diagnostic::{Diagnostic, Fault, Reason, Result, counted};
 use crate::limits::Limits;
 use command::{HELP, PlayerCommand};
-use lessons::LEVELS;
 
 /// The work spent on each position unasked, a second or two. A hard puzzle must not hold up play.
 const GLANCE: u64 = 50_000_000;
@@ -77,7 +76,8 @@ impl Conversation {
         let heading = match self.level {
             Some(number) => {
                 let level = &LEVELS[number - 1];
-                format!("Level {number} of {}: {}\n{}", LEVELS.len(), level.title, self.wrap(level.text))
+                let text = self.wrap(format!("{} {}", level.text, level.typing).trim_end());
+                format!("Level {number} of {}: {}\n{text}", LEVELS.len(), level.title)
             }
             None => self
                 .wrap("Make every package two loose blocks of one colour, one with holes and one without."),

@@ -6,5 +6,6 @@ mod palette;
 mod svg;
 mod terminal;
 
-pub use svg::svg;
+pub use palette::Palette;
+pub use svg::{Portrait, portrait, svg};
 pub use terminal::Screen;

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::layout::{BrickLayout, Placed};
+use super::layout::{BrickLayout, Placed, Rectangle};
 use super::palette::{Palette, named};
 use crate::diagnostic::Result;
 use crate::limits::Limits;
-use crate::mllego::bricks::{Bricks, Dye, Mould, Number, clipped};
+use crate::mllego::bricks::{Bricks, Dye, Model, Mould, Number, clipped};
 use crate::render::colour::{Colour, WHITE};
 use crate::render::svg::document;
 
@@ -23,34 +23,49 @@ const LETTER: usize = 10;
 const HOLES: usize = 4;
 const BLACK: Colour = Colour::hex(0);
 
+/// One model, seen from the front.
+pub struct Portrait {
+    pub width: usize,
+    pub height: usize,
+    /// SVG elements, with no ground behind them.
+    pub body: String,
+    /// The front of each piece in pixels, in the order of their numbers.
+    pub fronts: Vec<(Number, Rectangle)>,
+}
+
 pub fn svg(bricks: &Bricks, limits: &mut Limits) -> Result<String> {
+    let Portrait { width, height, body, .. } = portrait(bricks, bricks.start, &Palette::new(bricks), limits)?;
+    Ok(document(width as f64, height as f64, &bricks.brief(bricks.start), [body].into_iter()))
+}
+
+pub fn portrait(bricks: &Bricks, model: Model, palette: &Palette, limits: &mut Limits) -> Result<Portrait> {
     let studs = |number| {
         let holes = if bricks.piece(number).shape == Mould::Holed { 2 } else { 1 };
         (holes + label_studs(bricks, number)).max(3)
     };
-    let mut layout = BrickLayout::new(bricks, bricks.start, studs, limits)?;
+    let mut layout = BrickLayout::new(bricks, model, studs, limits)?;
     let (left, top) = (MARGIN, MARGIN + DEPTH.1 + 4);
     let (width, height) =
         (left + layout.width * STUD + DEPTH.0 + MARGIN, top + layout.height * PLATE + MARGIN);
+    let pixels = |area: Rectangle| Rectangle {
+        x: left + area.x * STUD,
+        y: top + area.y * PLATE,
+        width: area.width * STUD,
+        height: area.height * PLATE,
+    };
+    let fronts = layout.places.iter().map(|place| (place.piece, pixels(place.area))).collect();
     // Fronts hide everything, so they come last; sides and tops are painted from the far end.
     layout.places.sort_by_key(|place| (Reverse(place.area.y + place.area.height), place.area.x));
-    let palette = Palette::new(bricks);
-    let mut text = "<g font-family=\"sans-serif\" stroke-linejoin=\"round\">\n".to_owned();
-    let mut fronts = String::new();
+    let mut far = "<g font-family=\"sans-serif\" stroke-linejoin=\"round\">\n".to_owned();
+    let mut near = String::new();
     for &Placed { piece, area, bare } in &layout.places {
         limits.tick(64 + if bare { 16 * area.width as u64 } else { 0 })?;
-        let brick = Front {
-            x: left + area.x * STUD,
-            y: top + area.y * PLATE,
-            width: area.width * STUD,
-            height: area.height * PLATE,
-            paint: palette.paint(bricks.piece(piece).colour),
-        };
-        text += &brick.back(bare);
-        fronts += &brick.front(bricks, piece);
+        let Rectangle { x, y, width, height } = pixels(area);
+        let brick = Front { x, y, width, height, paint: palette.paint(bricks.piece(piece).colour) };
+        far += &brick.back(bare);
+        near += &brick.front(bricks, piece);
     }
-    let body = [text + &fronts + "</g>"].into_iter();
-    Ok(document(width as f64, height as f64, &bricks.brief(bricks.start), body))
+    Ok(Portrait { width, height, body: far + &near + "</g>", fronts })
 }
 
 /// Names hold nothing that XML would need escaped.

@@ -5,6 +5,7 @@ mod oracles;
 mod playthrough;
 mod proofs;
 mod sequents;
+mod walkthrough;
 
 use super::{Bricks, Kit, Solution, parse, solve};
 use crate::Session;

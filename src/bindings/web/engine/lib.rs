@@ -4,6 +4,7 @@ mod analysis;
 mod compare;
 mod door;
 mod host;
+mod mllego;
 mod output;
 mod play;
 mod run;
@@ -35,6 +36,7 @@ fn dispatch(request: &str) -> Reply {
     match subject {
         "analysis" => analysis::answer(from_value(request)?),
         "compare" => compare::answer(from_value(request)?),
+        "mllego" => mllego::answer(from_value(request)?),
         "play" => play::answer(from_value(request)?),
         "run" => run::answer(from_value(request)?),
         _ => Err(door::Failure::error(format!("the engine has no method `{method}`"))),
