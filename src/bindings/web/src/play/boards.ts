@@ -44,7 +44,7 @@ function changedCells(rows: string[], to: Piece): string[] | undefined {
 
 /** The cells that the move makes walls of. */
 export function walledCells(rows: string[], to: Piece): string[] {
-  const isWall = ([x, y]: [number, number]) => leaves(to).every(({ board }) => [...board![y]!][x] === "#");
+  const isWall = ([x, y]: [number, number]) => leaves(to).every(({ board }) => [...board![y]][x] === "#");
   return changedCells(rows, to)?.filter((cell) => isWall(coordinates(cell))) ?? [];
 }
 
@@ -75,7 +75,7 @@ export function boardGestures(rows: string[], moves: Move[]): Gesture[] {
     const named = namedCells(move, sizeOf(rows));
     const cells = changedCells(rows, move.to) ?? (named.length > 0 ? named : bittenCells(rows, move.to));
     // A stone that clears its neighbours is put on the one cell that the move names.
-    const isPut = named.length === 1 && cells.length > 2 && cells.includes(named[0]!);
+    const isPut = named.length === 1 && cells.length > 2 && cells.includes(named[0]);
     const keys = cells.length === 0 || isPut ? named : cells;
     return keys.length > 0 ? [{ move, keys: [keys], cells: cells.length > 0 ? cells : named }] : [];
   });
@@ -88,7 +88,7 @@ export function boardGestures(rows: string[], moves: Move[]): Gesture[] {
       if (excess <= 0) least.set(cell, excess < 0 ? [gesture] : [...rivals, gesture]);
     }
   }
-  const corners = Map.groupBy([...least].filter(([, own]) => own.length === 1), ([, own]) => own[0]!);
+  const corners = Map.groupBy([...least].filter(([, own]) => own.length === 1), ([, own]) => own[0]);
   if (corners.size < gestures.length) return gestures;
   return gestures.map((gesture) => ({ ...gesture, keys: corners.get(gesture)!.map(([cell]) => [cell]) }));
 }
@@ -105,18 +105,18 @@ export function drawBoard(size: Size, pieces: [Piece, number][], marks: Mark[] =
   for (const [y, row] of (pieces[0]?.[0].board ?? []).entries()) {
     for (const [x, letter] of [...row].entries()) {
       if (letter !== "#" || isFree(`${x},${y}`)) continue;
-      board.append(svg("rect", { class: "wall", "data-spot": pieces[0]![1], "data-key": `${x},${y}`, ...box(x, y, 1, 1, 0.12) }));
+      board.append(svg("rect", { class: "wall", "data-spot": pieces[0][1], "data-key": `${x},${y}`, ...box(x, y, 1, 1, 0.12) }));
     }
   }
   for (const { cells, by } of marks.filter((mark) => isSameSize(mark.size, size) && !mark.cells.some(isFree))) {
-    const [xs, ys] = [0, 1].map((axis) => cells.map((cell) => coordinates(cell)[axis]!)) as [number[], number[]];
+    const [xs, ys] = [0, 1].map((axis) => cells.map((cell) => coordinates(cell)[axis])) as [number[], number[]];
     const [x, y] = [Math.min(...xs), Math.min(...ys)];
     const [across, down] = [Math.max(...xs) + 1 - x, Math.max(...ys) + 1 - y];
     const boxes = across * down === cells.length ? [box(x, y, across, down, 0.07)] : cells.map((cell) => box(...coordinates(cell), 1, 1, 0.07));
     board.append(...boxes.map((own) => svg("rect", { class: `laid by-${by}`, ...own })));
   }
   for (const [at, [, spot]] of pieces.entries()) {
-    for (const [cell, letter] of letters[at]!) {
+    for (const [cell, letter] of letters[at]) {
       const [x, y] = coordinates(cell);
       const square = svg("g", { class: "cell", "data-spot": spot, "data-key": cell }, svg("rect", box(x, y, 1, 1, 0.04)));
       const middle = { x: x + 0.5, y: y + 0.5 };

@@ -93,8 +93,8 @@ export function drawTargets(brick: Brick, spot: number, offered: (key: string) =
     const corners = [point(0, 0), point(1, 0), point(1, 1), point(0, 1)];
     return keys.flatMap((_, side) => {
       // A quarter at the rim has no line of its own, and lends itself to another of its square.
-      const key = [0, 2, 1, 3].map((turn) => offered(keys[(side + turn) % 4]!)).find(Boolean);
-      const points = [corners[side]!, corners[(side + 1) % 4]!, point(0.5, 0.5)].map(spelt).join(" ");
+      const key = [0, 2, 1, 3].map((turn) => offered(keys[(side + turn) % 4])).find(Boolean);
+      const points = [corners[side], corners[(side + 1) % 4], point(0.5, 0.5)].map(spelt).join(" ");
       return key ? [svg("polygon", { points, "data-spot": spot, "data-key": key })] : [];
     });
   });

@@ -56,12 +56,12 @@ export function brickGestures(piece: Piece, moves: Move[]): Gesture[] {
     const side = sideCut(piece, parts);
     if (!side) return [];
     return permutations(upTo(0, parts.length)).flatMap((order): Gesture[] => {
-      const layers = order.map((at) => layerOf(parts[at]!));
-      const line = (count: number) => side + sum(order.slice(0, count).map((at) => measuresOf(parts[at]!)![side]));
+      const layers = order.map((at) => layerOf(parts[at]));
+      const line = (count: number) => side + sum(order.slice(0, count).map((at) => measuresOf(parts[at])![side]));
       const gesture = (keys: string[][], rises: number) => ({ move, keys, cells: [], order, rises: isUncounted ? rises : undefined });
       const highest = upTo(0, parts.length).filter((at) => layers[at] === Math.max(...layers));
-      if (parts.length === 2) return highest.map((at) => gesture([[line(1) + "-+"[at]!]], at));
-      const pairs = ["+-", "++", "--", "-+"].map(([first, second]) => [line(1) + first!, line(2) + second!]);
+      if (parts.length === 2) return highest.map((at) => gesture([[line(1) + "-+"[at]]], at));
+      const pairs = ["+-", "++", "--", "-+"].map(([first, second]) => [line(1) + first, line(2) + second]);
       return highest.includes(1) ? [gesture(pairs, 1)] : [];
     });
   });

@@ -51,8 +51,8 @@ export class Draft {
     if (!this.#gestures.has(spot)) {
       const heaps = heapsOf(piece);
       const all = brick ? brickGestures(piece, moves) : piece.board ? boardGestures(piece.board, moves) : heaps ? heapGestures(heaps, moves) : [];
-      const alike = Map.groupBy(all, ({ move, keys }) => `${keys[0]!.toSorted().join(" ")} ${move.to.source}`);
-      this.#gestures.set(spot, [...alike.values()].map(([first]) => first!));
+      const alike = Map.groupBy(all, ({ move, keys }) => `${keys[0].toSorted().join(" ")} ${move.to.source}`);
+      this.#gestures.set(spot, [...alike.values()].map(([first]) => first));
     }
     return this.#gestures.get(spot)!;
   }
@@ -63,7 +63,7 @@ export class Draft {
     const byMove = Map.groupBy(this.gestures(spot), ({ move }) => move);
     const moves = this.referee.knownMoves(spot.piece)?.moves ?? [];
     // Where the rules do not say which brick rises, two moves may differ only in that.
-    const told = (gestures: Gesture[]) => (gestures[0]!.rises === undefined ? gestures.slice(0, 1) : gestures);
+    const told = (gestures: Gesture[]) => (gestures[0].rises === undefined ? gestures.slice(0, 1) : gestures);
     return moves.flatMap((move) => told(byMove.get(move) ?? [bare(move)]));
   }
 

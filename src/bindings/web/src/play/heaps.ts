@@ -17,18 +17,18 @@ export function heapsOf(piece: Piece): number[] | undefined {
 
 export function heapGestures(sizes: number[], moves: Move[]): Gesture[] {
   if (sizes.length > 1) return moves.flatMap((move) => lowering(sizes, move));
-  const size = sizes[0]!;
-  const targets = moves.map((move) => leaves(move.to).map((leaf) => (heapsOf(leaf)?.length === 1 ? heapsOf(leaf)![0]! : Infinity)));
+  const size = sizes[0];
+  const targets = moves.map((move) => leaves(move.to).map((leaf) => (heapsOf(leaf)?.length === 1 ? heapsOf(leaf)![0] : Infinity)));
   // Where counters can be taken from the middle, they can be from either end too.
   const isRow = targets.some((parts) => parts.filter(Boolean).length > 1 && sum(parts) < size);
-  return moves.flatMap((move, at) => breaking(size, move, targets[at]!, isRow));
+  return moves.flatMap((move, at) => breaking(size, move, targets[at], isRow));
 }
 
 /** Of each heap that shrinks, one points at the first counter to go. */
 function lowering(sizes: number[], move: Move): Gesture[] {
   const after = move.to.compound ? undefined : heapsOf(move.to);
   if (after?.length !== sizes.length) return [];
-  const taken = sizes.map((size, row) => upTo(Math.min(after[row]!, size), size).map((place) => `${row}:${place}`));
+  const taken = sizes.map((size, row) => upTo(Math.min(after[row], size), size).map((place) => `${row}:${place}`));
   const keys = taken.flatMap((row) => row.slice(0, 1));
   return keys.length > 0 ? [{ move, keys: [keys], cells: taken.flat() }] : [];
 }
@@ -36,14 +36,14 @@ function lowering(sizes: number[], move: Move): Gesture[] {
 /** One heap leaves these parts: one points at the ends of what is taken, and at each gap that opens. */
 function breaking(size: number, move: Move, parts: number[], isRow: boolean): Gesture[] {
   const taken = size - sum(parts);
-  const kept = upTo(0, parts.length).filter((at) => parts[at]! > 0);
+  const kept = upTo(0, parts.length).filter((at) => parts[at] > 0);
   const emptied = upTo(0, parts.length).filter((at) => parts[at] === 0);
   if (taken < 0 || kept.length > 3) return [];
   // How many parts lie before the counters that are taken.
   const befores = kept.length > 1 ? upTo(1, kept.length) : isRow ? [kept.length, 0] : [kept.length];
   return permutations(kept).flatMap((order) =>
     befores.flatMap((before) => {
-      const filled = (count: number) => sum(order.slice(0, count).map((at) => parts[at]!));
+      const filled = (count: number) => sum(order.slice(0, count).map((at) => parts[at]));
       const cells = upTo(filled(before), filled(before) + taken).map((place) => `0:${place}`);
       const gaps = upTo(1, order.length)
         .filter((count) => taken === 0 || count !== before)
@@ -65,7 +65,7 @@ export function drawHeaps(piece: Piece, sizes: number[], spot: number, isCaption
     h(
       "div",
       { class: "heap" },
-      h("span", { class: "size" }, isNamed && h("small", null, `${piece.arguments[row]![0]} = `), size),
+      h("span", { class: "size" }, isNamed && h("small", null, `${piece.arguments[row][0]} = `), size),
       h("span", { class: "counters" }, upTo(0, size).map((place) => counter(row, place))),
     ),
   );

@@ -15,7 +15,7 @@ import { createTable } from "./table";
 import { drawValues, Wanted } from "./values";
 import "./play.css";
 
-const FIRST: Saved = { version: 1, position: PRESETS[0]!.position, file: null, entries: [], misere: false, first: "you", turns: [] };
+const FIRST: Saved = { version: 1, position: PRESETS[0].position, file: null, entries: [], misere: false, first: "you", turns: [] };
 
 export function mount(root: HTMLElement, app: App): void {
   const engine = new Engine();

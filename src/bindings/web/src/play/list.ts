@@ -43,7 +43,7 @@ export function drawList(match: Match, { count, more, preview, wanted }: ListOpt
 
   const chooser = h(
     "select",
-    { name: "piece", value: String(live.indexOf(spot)), onchange: () => match.select(live[Number(chooser.value)]!) },
+    { name: "piece", value: String(live.indexOf(spot)), onchange: () => match.select(live[Number(chooser.value)]) },
     live.map((own, at) => h("option", { value: String(at) }, `${at + 1}. ${nameOf(own)}${draft.chosen.has(own) ? " ✓" : ""}`)),
   );
   return [
@@ -76,7 +76,7 @@ function picture(from: Piece, { move, cells }: Gesture): Child {
 /** For a move far down the list. For one heap, a number stands for the heap that is left. */
 function typing(match: Match, spot: Spot): HTMLElement {
   const { source, arguments: own } = spot.piece;
-  const size = own.length === 1 && /^(number|string)$/.test(typeof own[0]![1]) ? `(${String(own[0]![1])})` : "";
+  const size = own.length === 1 && /^(number|string)$/.test(typeof own[0][1]) ? `(${String(own[0][1])})` : "";
   const at = size ? source.lastIndexOf(size) : -1;
   const field = h("input", { name: "target", class: "mono grow", required: true, autocomplete: "off", spellcheck: false });
   field.placeholder = at < 0 ? "a position" : "a number, or a position";

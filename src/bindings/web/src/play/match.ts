@@ -155,7 +155,7 @@ export class Match {
 
   async #goOn(wait: Wait): Promise<void> {
     if (!this.stage) this.stages.push(await this.#open(wait));
-    while (this.isBehind) this.stages.push(await this.#after(this.saved.turns[this.stages.length - 1]!, wait));
+    while (this.isBehind) this.stages.push(await this.#after(this.saved.turns[this.stages.length - 1], wait));
     await this.#lay(wait);
     if (this.winner || this.toMove === "you") return;
     this.work = "Kalmar is thinking";

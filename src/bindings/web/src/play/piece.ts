@@ -65,7 +65,7 @@ export function placedLeaves(piece: Piece, path: Path = [], isLive = true): { pi
 
 export const leaves = (piece: Piece): Piece[] => placedLeaves(piece).map((leaf) => leaf.piece);
 
-export const partAt = (position: Piece, path: Path): Piece => path.reduce((piece, at) => piece.parts[at]!, position);
+export const partAt = (position: Piece, path: Path): Piece => path.reduce((piece, at) => piece.parts[at], position);
 
 export const startsWith = (path: Path, start: Path): boolean => start.every((at, depth) => path[depth] === at);
 

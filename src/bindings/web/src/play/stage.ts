@@ -41,15 +41,15 @@ export function advance(stage: Stage, turn: Act[], targets: Piece[], position: P
   const loose = stage.spots.flatMap(({ piece, path, brick, sheet }): Loose[] => {
     const at = turn.findIndex((act) => act.path.join() === path.join());
     if (at < 0) return [{ piece, brick, sheet }];
-    const parts = arranged(targets[at]!, turn[at]!.order);
-    const bricks = brick && cut(piece, brick, parts, turn[at]!.rises);
-    const cells = piece.board && walledCells(piece.board, targets[at]!);
+    const parts = arranged(targets[at], turn[at].order);
+    const bricks = brick && cut(piece, brick, parts, turn[at].rises);
+    const cells = piece.board && walledCells(piece.board, targets[at]);
     if (cells?.length) marks.push({ sheet, size: sizeOf(piece.board!), cells, by });
     return parts.map((part, place) => ({ piece: part, brick: bricks?.[place], sheet, by }));
   });
   const told = turn.map((act, at) => {
     const isBrick = stage.spots.some((spot) => spot.brick && spot.path.join() === act.path.join());
-    return tell(partAt(stage.position, act.path), targets[at]!, act, isBrick);
+    return tell(partAt(stage.position, act.path), targets[at], act, isBrick);
   });
   return { ...stage, position, spots: settle(position, loose, stage.brickRules), marks, told };
 }
@@ -58,7 +58,7 @@ export function advance(stage: Stage, turn: Act[], targets: Piece[], position: P
 export function arranged(target: Piece, order?: number[]): Piece[] {
   const parts = leaves(target);
   const isOrder = order?.toSorted((a, b) => a - b).join() === upTo(0, parts.length).join();
-  return isOrder ? order.map((at) => parts[at]!) : parts;
+  return isOrder ? order.map((at) => parts[at]) : parts;
 }
 
 /** Gives each leaf of the position the place of an equal loose piece, or else a new one. */

@@ -34,7 +34,7 @@ function guidance(draft: Draft): string {
   const { aim, focus, chosen } = draft;
   if (aim) {
     const other = aim.spot.brick ? "a second line, to raise the middle" : "another marked place";
-    if (aim.candidates.every(({ keys }) => keys[0]!.length === aim.keys.length)) return "Several moves change just this. Choose one from the list.";
+    if (aim.candidates.every(({ keys }) => keys[0].length === aim.keys.length)) return "Several moves change just this. Choose one from the list.";
     return aim.exact ? `Point there again for the move shown, or at ${other}.` : `Now point at ${other}.`;
   }
   if (chosen.size > 0) return draft.isWhole ? "Move in another piece too, or end your turn." : "Now move in the other pieces.";
@@ -42,7 +42,7 @@ function guidance(draft: Draft): string {
   if (!first) return "Choose a move from the list.";
   if (focus.brick) return "Point beside a line between studs, on the side that is to rise.";
   if (focus.piece.board) return "Point at a cell.";
-  return first.keys[0]![0]!.includes("|") ? "Point between two counters." : "Point at a counter.";
+  return first.keys[0][0].includes("|") ? "Point between two counters." : "Point at a counter.";
 }
 
 /** A hint, or what has gone wrong with a way on. */

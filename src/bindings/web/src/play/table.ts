@@ -36,7 +36,7 @@ export function createTable(changed: () => void): Table {
 
   function aimOf({ target }: Event): Aim | undefined {
     const { spot, key } = (target as Element).closest<HTMLElement>("[data-key]")?.dataset ?? {};
-    return match?.isYours && drawn && key ? drawn.aimAt(drawn.stage.spots[Number(spot)]!, key) : undefined;
+    return match?.isYours && drawn && key ? drawn.aimAt(drawn.stage.spots[Number(spot)], key) : undefined;
   }
 
   function paint(move?: [Spot, Gesture], aim = drawn?.aim): void {
@@ -113,7 +113,7 @@ function drawStage(draft: Draft, isTurned: boolean, painters: ((overlay: Overlay
   }
 
   function figure(group: Spot[]): Element {
-    const spot = group[0]!;
+    const spot = group[0];
     const { piece } = spot;
     const heaps = heapsOf(piece);
     const drawn = piece.board
@@ -130,7 +130,7 @@ function drawStage(draft: Draft, isTurned: boolean, painters: ((overlay: Overlay
       drawn.classList.toggle("moving", group.some((own) => moves.has(own)));
       drawn.classList.toggle("focus", draft.live.length > 1 && spot === draft.focus);
       for (const { classList, dataset } of cells) {
-        const [own, key] = [spots[Number(dataset.spot)]!, dataset.key!];
+        const [own, key] = [spots[Number(dataset.spot)], dataset.key!];
         classList.toggle("offered", offered.get(own)!.has(key));
         classList.toggle("going", moves.get(own)?.cells.includes(key) ?? false);
         classList.toggle("picked", aim?.spot === own && aim.keys.includes(key));
@@ -168,7 +168,7 @@ function drawStage(draft: Draft, isTurned: boolean, painters: ((overlay: Overlay
   const covered = [...Map.groupBy(marks.filter(({ sheet }) => !sheets.has(sheet)), ({ sheet }) => sheet).values()];
   return [
     compound(position, [], spots.filter((spot) => !hidden.has(spot))),
-    covered.map((own) => drawBoard(own[0]!.size, [], own)),
+    covered.map((own) => drawBoard(own[0].size, [], own)),
     hidden.size > 0 && h("p", { class: "muted" }, `and ${hidden.size} more pieces, which are in the list`),
     spots.length + covered.length === 0 && h("p", { class: "muted" }, "Nothing is left."),
   ];
