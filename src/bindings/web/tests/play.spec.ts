@@ -70,6 +70,8 @@ test("heaps: a perfect reply, the end, undo, and misère play with Kalmar first"
   await page.getByLabel("Position", { exact: true }).fill("nim(4)");
   await page.getByLabel("Who starts").selectOption("kalmar");
   await page.getByRole("combobox", { name: "Play" }).selectOption("misere");
+  await expect(history(page)).toHaveCount(2);
+  await press(page, "New match");
   await expect(history(page)).toHaveText([/Kalmarnim\(4\) → nim\(1\)/]);
   await expect(button(page, "Undo")).toBeDisabled();
 });
