@@ -132,13 +132,18 @@ test("two browser tabs keep each other's work", async ({ page, context }) => {
   await open(page, "0");
   const other = await context.newPage();
   await other.goto("./");
+  await expect(source(other)).toHaveText("0");
+  // A browser takes a moment to tell one page what another has stored.
+  const arrival = (text: string) => expect.poll(async () => JSON.stringify(await stored(other))).toContain(text);
   await write(page, "1 # first");
+  await arrival("first");
   await other.evaluate(() => dispatchEvent(new Event("focus")));
   await expect(source(other)).toHaveText("1 # first");
 
   // Neither page learns of the other's edit before its own.
   await other.evaluate(() => addEventListener("focus", (event) => event.stopImmediatePropagation(), { capture: true }));
   await write(page, "2 # second");
+  await arrival("second");
   await write(other, "3 # third");
   await expect(notice(other, "now a copy")).toBeVisible();
   for (const [tab, text] of [

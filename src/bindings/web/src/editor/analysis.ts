@@ -4,7 +4,7 @@ import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import type { Diagnostic } from "@codemirror/lint";
 import { Facet, StateEffect, StateField } from "@codemirror/state";
 import type { EditorState, Extension } from "@codemirror/state";
-import { activateHover, Decoration, EditorView, hoverTooltip, keymap, ViewPlugin } from "@codemirror/view";
+import { Decoration, EditorView, hoverTooltip, keymap, showTooltip, ViewPlugin } from "@codemirror/view";
 import type { DecorationSet, Tooltip, ViewUpdate } from "@codemirror/view";
 import { h, messageOf, prose } from "../dom";
 import { Engine } from "../engine";
@@ -26,13 +26,14 @@ export function analysis(describe: (source: string) => Text): Extension {
     context.of(describe),
     colours,
     inspector,
+    explanation,
     autocompletion({ override: [offers], icons: false }),
     hoverTooltip(helpAt, { hideOnChange: true }),
     keymap.of([
       // Without an open list of completions, Tab leaves the editor.
       { key: "Tab", run: acceptCompletion },
       { key: "Shift-Alt-f", run: (view) => (void formatText(view), true) },
-      { key: "F1", run: (view) => (activateHover(view, view.state.selection.main.head, 1), true) },
+      { key: "F1", run: (view) => (void explain(view), true) },
       ...lintKeymap,
     ]),
   ];
@@ -153,6 +154,27 @@ async function helpAt(view: EditorView, at: number): Promise<Tooltip | null> {
   if (!found) return null;
   const { range, head, text, example } = found;
   return { pos: range.from, end: range.to, above: true, create: () => ({ dom: helpCard(head, text, example) }) };
+}
+
+const setExplanation = StateEffect.define<Tooltip | null>();
+
+/** Help that was asked for by a key. It stays until the cursor moves or leaves. */
+const explanation = StateField.define<Tooltip | null>({
+  create: () => null,
+  update(shown, { effects, docChanged, selection }) {
+    const effect = effects.find((own) => own.is(setExplanation));
+    return effect ? effect.value : docChanged || selection ? null : shown;
+  },
+  provide: (field) => [
+    showTooltip.from(field),
+    EditorView.focusChangeEffect.of((_, hasFocus) => (hasFocus ? null : setExplanation.of(null))),
+  ],
+});
+
+async function explain(view: EditorView): Promise<void> {
+  const { doc, selection } = view.state;
+  const tooltip = await helpAt(view, selection.main.head);
+  if (view.state.doc === doc) view.dispatch({ effects: setExplanation.of(tooltip) });
 }
 
 async function offers(asked: CompletionContext): Promise<CompletionResult | null> {
