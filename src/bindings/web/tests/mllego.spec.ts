@@ -82,6 +82,16 @@ test("drags break and deal, a wrong deal is lost, and undo mends it", async ({ p
   await expect(status(page)).toContainText("You have won");
   await press(page, control(page, "Restart"));
   await expect(moves(page)).toHaveText("0 moves");
+
+  // A drag that ends on its own brick is one move, and no click as well.
+  const { x, y } = await middle(piece(page, 1));
+  await page.mouse.move(x, y);
+  await page.mouse.down();
+  await page.mouse.move(x + 30, y);
+  await page.mouse.up();
+  await expect(moves(page)).toHaveText("1 move");
+  await page.waitForTimeout(300);
+  await expect(status(page)).toContainText("Click a seam");
 });
 
 test("the keyboard alone wins a level", async ({ page }) => {
@@ -108,6 +118,8 @@ test.describe("on a phone", () => {
     const screen = await page.context().newCDPSession(page);
     await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x, y }] });
     await screen.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [{ x, y: y - 60 }] });
+    // A finger that leaves at speed is a fling, and the browser would take the next tap as the end of that.
+    await page.waitForTimeout(300);
     await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
     await expect(moves(page)).toHaveText("1 move");
     await piece(page, 3).tap();

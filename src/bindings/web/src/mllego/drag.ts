@@ -36,9 +36,9 @@ export function draggable(handle: HTMLElement, drag: Drag): void {
       if (!lifted) return;
       lifted.remove();
       target?.classList.remove("is-target");
-      const swallow = (click: Event) => click.stopPropagation();
-      addEventListener("click", swallow, true);
-      setTimeout(() => removeEventListener("click", swallow, true));
+      // The click that this release makes, if it makes one, bears its time.
+      const swallow = (click: Event) => click.timeStamp === event.timeStamp && click.stopPropagation();
+      addEventListener("click", swallow, { capture: true, once: true });
       if (event.type === "pointerup") drag.drop(target);
     }
 
