@@ -20,7 +20,8 @@ const MOST_CALLS: usize = 20_000;
 
 #[derive(Clone, Copy, Deserialize, PartialEq)]
 pub struct Limits {
-    seconds: f64,
+    /// JSON has null for infinity.
+    seconds: Option<f64>,
     bytes: f64,
 }
 
@@ -37,14 +38,17 @@ pub fn builder(files: &Workspace, Limits { seconds, bytes }: Limits) -> Builder 
             &json!({ "kind": "progress", "seconds": seconds, "unit": unit, "done": done, "total": total }),
         );
     };
-    Session::builder()
+    let builder = Session::builder()
         .files(files.clone())
         .clock(host::time)
-        .timeout(Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX))
         .memory_gauge(host::memory_in_use)
         .max_memory((bytes as u64).min(MOST_BYTES))
         .max_depth(MOST_CALLS)
-        .progress(progress)
+        .progress(progress);
+    match seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds.max(0.0)).ok()) {
+        Some(timeout) => builder.timeout(timeout),
+        None => builder,
+    }
 }
 
 impl Workspace {

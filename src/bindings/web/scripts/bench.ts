@@ -19,7 +19,8 @@ try {
     const source = readFileSync(join(folder, `${game}.kal`), "utf8");
     const page = await browser.newPage();
     await page.goto(server.url);
-    await page.evaluate(async () => void (await harness.whole.load()));
+    // As in the playground, something has run before. The browser has yet to optimise the game's code.
+    await page.evaluate(() => harness.whole.load().then(() => harness.run("start.kal", "nim(1)")));
     const [natively, inBrowser]: number[][] = [[], []];
     for (let round = 0; round < ROUNDS; round++) {
       const began = performance.now();

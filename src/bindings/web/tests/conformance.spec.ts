@@ -31,14 +31,15 @@ const lines = (text) => text.split("\n").filter((line) => line.trim());
 async function compare(page, name, source, bytes = 1 << 30) {
   writeFileSync(join(folder, name), source);
   const { status, stdout, stderr } = kalmar(folder, `--max-memory=${bytes >> 20}M`, name);
-  const given = [name, source, files, { seconds: 300, bytes }];
+  // With a time limit, the search for a proof would use it up.
+  const given = [name, source, files, { seconds: Infinity, bytes }];
   const { out, remarks, stop, failedChecks } = await page.evaluate((given) => harness.run(...given), given);
   const about = `${name}: ${source.slice(0, 100)}`;
   expect.soft(stop ? { error: 2, limit: 3 }[stop.cause] : Math.min(failedChecks, 1), about).toBe(status);
   expect.soft(lines(out), about).toEqual(lines(stdout));
   // How far a run gets before a limit of memory or depth depends on the machine.
   if (/memory limit|too deep/.test(stderr)) return;
-  const said = lines(stderr).filter((line) => !/\d checks? failed$/.test(line));
+  const said = lines(stderr.replace(/No such file.*/, "there is no such file in the workspace")).filter((line) => !/\d checks? failed$/.test(line));
   expect.soft(lines([...remarks, stop?.text ?? ""].join("\n")), about).toEqual(said);
 }
 
