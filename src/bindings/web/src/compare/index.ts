@@ -40,7 +40,7 @@ export function mount(root: HTMLElement, app: App): void {
 
   function mark(causes: Place[], texts: Pair<string>): void {
     if (sides.some((own, at) => own.text() !== texts[at])) return;
-    marksOf(causes, texts).forEach((marks, at) => sides[at]!.markLines(marks));
+    marksOf(causes, texts).forEach((marks, at) => sides[at].markLines(marks));
   }
 
   function failure(error: unknown, { texts }: Comparison): HTMLElement {
@@ -99,7 +99,7 @@ export function mount(root: HTMLElement, app: App): void {
 
   function open(state: unknown): void {
     const comparison = comparisonOf(state);
-    sides.forEach((own, at) => own.view.setState(own.stateOf(comparison.texts[at]!)));
+    sides.forEach((own, at) => own.view.setState(own.stateOf(comparison.texts[at])));
     [game.value, range.value, misere.checked] = [comparison.game, comparison.range, comparison.misere];
     if (isRunning) engine.stop();
     [latest, isRunning] = [undefined, false];
