@@ -7,6 +7,7 @@ export default defineConfig(
   globalIgnores(["*/dist", "web/wasm", "python"]),
   js.configs.recommended,
   { files: ["**/*.js", "**/*.mjs"], languageOptions: { globals: globals.node } },
+  { files: ["*/tests/**/*.ts"], extends: [typescript.configs.recommended] },
   {
     files: ["*/src/**/*.ts", "web/scripts/*.ts", "web/*.config.ts"],
     extends: [typescript.configs.recommendedTypeChecked],
