@@ -51,6 +51,8 @@ pub enum Block {
     Grid(Grid),
     /// A plot, a graph, a move graph, a board, an automaton or bricks.
     Picture(Picture),
+    /// A position or a move on boards: in letters, and as a picture.
+    Boards(Styled, Picture),
     /// An empty line.
     Gap,
     /// A space: the block after it goes on in the line of the block before.
@@ -160,6 +162,14 @@ impl Block {
         Self::words("", [text])
     }
 
+    /// The strip, which is set in these lines.
+    pub(crate) fn strip(strip: Strip, lines: Styled, title: String) -> Self {
+        if !strip.has_board() {
+            return Self::Verbatim(lines);
+        }
+        Self::Boards(lines, Picture(Arc::new(Artwork::Position(strip, title))))
+    }
+
     pub(crate) fn picture(motif: Artwork) -> Self {
         Self::Picture(Picture(Arc::new(motif)))
     }
@@ -192,7 +202,7 @@ pub fn painted(blocks: &[Block], paint: Paint) -> String {
             Block::Heading(flow) => paint.bold(&flow.painted(paint)),
             Block::Paragraph(flow) => flow.painted(paint),
             Block::Quote(flow) => flow.behind(&flow.lead.painted(paint), paint),
-            Block::Verbatim(styled) => styled.painted(paint),
+            Block::Verbatim(styled) | Block::Boards(styled, _) => styled.painted(paint),
             Block::Table(sheet) | Block::Tables(sheet, _) => long(sheet, paint),
             Block::Grid(grid) => grid.painted(paint),
             Block::Picture(picture) => match &*picture.0 {

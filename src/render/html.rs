@@ -40,10 +40,11 @@ fn block(block: &Block) -> String {
         Block::Verbatim(text) => format!("<pre>\n{}</pre>", styled(&text.0)),
         Block::Table(sheet) | Block::Tables(sheet, _) => table(sheet, None),
         Block::Grid(grid) => table(&grid.sheet, Some(grid)),
-        Block::Picture(picture) => {
+        Block::Picture(picture) | Block::Boards(_, picture) => {
+            let class = if picture.is_position() { " kalmar-board" } else { "" };
             // Two pictures on one page would share the ids of their bricks.
             format!(
-                "<div class=\"kalmar-picture\">{}</div>",
+                "<div class=\"kalmar-picture{class}\">{}</div>",
                 picture.svg().replace("<g id=\"", "<g data-id=\"")
             )
         }

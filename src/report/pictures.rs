@@ -49,7 +49,8 @@ pub fn strip(solving: &mut Solving, position: Value) -> Result<Option<Strip>> {
 
 pub fn of_position(solving: &mut Solving, position: Value) -> Result<Option<Block>> {
     let room = [solving.reports.columns(), MOST_LINES];
-    Ok(strip(solving, position)?.and_then(|strip| strip.set(room)).map(Block::Verbatim))
+    let Some(strip) = strip(solving, position)? else { return Ok(None) };
+    Ok(strip.set(room).map(|lines| Block::strip(strip, lines, solving.brief(position))))
 }
 
 /// The position beside its option.
@@ -64,7 +65,9 @@ pub fn of_move(solving: &mut Solving, [from, to]: [Value; 2], shifts: &[Shift]) 
     for &shift in if let Value::Atom(_) = from { &whole } else { shifts } {
         mark(solving, &mut before, &mut after, shift);
     }
-    Ok(before.strip.set_before(&after.strip, [solving.reports.columns(), MOST_LINES]).map(Block::Verbatim))
+    let lines = before.strip.set_before(&after.strip, [solving.reports.columns(), MOST_LINES]);
+    let title = || format!("{} → {}", solving.brief(from), solving.brief(to));
+    Ok(lines.map(|lines| Block::strip(before.strip.before(&after.strip), lines, title())))
 }
 
 /// As many of the positions as fit in so many lines, each under its caption, and how many those are.

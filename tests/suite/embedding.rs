@@ -95,6 +95,7 @@ fn html_has_tables_and_pictures_but_no_ids_and_none_of_a_users_tags() {
         (r#"table("<script>" for x in 0..99 for y in 0..1)"#, "2 × 100 cells"),
         (r#"figure(draw(nim(2)), title = "<script>")"#, "<svg"),
         (r#"board("<script>")"#, "<svg"),
+        (r#"cram_on(board("<script>..."))"#, "<svg"),
         (r#"mllego("a |- a")"#, "<svg"),
     ] {
         let html = session.eval(source).unwrap().html();

@@ -4,13 +4,14 @@ use unicode_width::UnicodeWidthStr;
 
 use super::letters::{Diagram, Look};
 use super::strip::Strip;
-use crate::render::colour::{Colour, GREY, INK, Paint, WHITE};
+use crate::render::colour::{Colour, GREY, INK, Paint, VERMILION, WHITE};
 use crate::render::scene::{Anchor, Area, FONT, LETTER, Pen, Primitive, Scene};
 
 const CELL: f64 = 15.0;
 /// Lines of text lie so close that the strokes of box-drawing letters meet.
 const LINE: f64 = 1.15 * FONT;
 const GAP: f64 = 6.0;
+const CHANGED: Colour = Colour::hex(0xfbd9bf);
 const WALL: Colour = Colour::hex(0x555555);
 
 impl Strip {
@@ -68,7 +69,8 @@ impl Diagram {
         for (y, row) in self.rows.iter().enumerate() {
             for (x, spot) in row.iter().enumerate().filter(|(_, spot)| spot.letter != ' ') {
                 let area = Area::new(left + x as f64 * CELL, top + y as f64 * CELL, CELL, CELL);
-                let fill = if spot.letter == '#' { WALL } else { WHITE };
+                let fills = if spot.is_marked { [CHANGED, VERMILION] } else { [WHITE, WALL] };
+                let fill = fills[usize::from(spot.letter == '#')];
                 shapes.push(Primitive::Frame { area, corner: 0.0, fill, pen: Some(Pen::solid(GREY, 1.0)) });
                 if !matches!(spot.letter, '#' | '.') {
                     let centre = [area.left + CELL / 2.0, area.top + CELL / 2.0];

@@ -1,6 +1,6 @@
 //! Pictures side by side: the pieces of a compound, a move, and a gallery of positions.
 
-use super::letters::Diagram;
+use super::letters::{Diagram, Look};
 use crate::render::styled::Styled;
 use crate::render::words::clipped;
 
@@ -15,6 +15,15 @@ pub struct Strip(pub Vec<Diagram>);
 impl Strip {
     pub fn has_picture(&self) -> bool {
         !self.0.iter().all(Diagram::is_word)
+    }
+
+    pub fn has_board(&self) -> bool {
+        self.0.iter().any(|diagram| diagram.look == Look::Board)
+    }
+
+    /// A move: this position beside the next.
+    pub fn before(&self, next: &Self) -> Self {
+        Self([&self.0[..], &[Diagram::word(" → ")], &next.0].concat())
     }
 
     /// In columns and lines, if it is not broken.
@@ -37,8 +46,7 @@ impl Strip {
     /// A move: this position beside the next, or else above it.
     pub fn set_before(&self, next: &Self, [columns, most_lines]: [usize; 2]) -> Option<Styled> {
         let room = columns - INDENT.len();
-        let next = Self([&[Diagram::word(" → ")], &next.0[..]].concat());
-        let both = Self([&self.0[..], &next.0].concat());
+        let (both, next) = (self.before(next), Self::default().before(next));
         stacked(
             if both.size()[0] <= room {
                 both.bands(room)
