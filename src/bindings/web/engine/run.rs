@@ -1,7 +1,6 @@
 //! A file run statement by statement, and the entries at a prompt that continue from it.
 
-use std::cell::{Cell, RefCell};
-use std::io;
+use std::cell::RefCell;
 use std::sync::{Arc, Mutex};
 
 use kalmar::{Ending, HTML_STYLE, Session, Source, Verdict};
@@ -11,9 +10,6 @@ use serde_json::{Value, json};
 use crate::door::{Failure, Reply, place};
 use crate::setup::{Limits, Workspace, builder};
 use crate::{host, output};
-
-/// Outputs are sent faster than a page can take them, and more would leave it no time to hear a Stop.
-const MOST_OUTPUTS: usize = 10_000;
 
 #[derive(Deserialize)]
 #[serde(tag = "method", rename_all = "camelCase")]
@@ -51,8 +47,6 @@ struct Texts {
 
 thread_local! {
     static DESK: RefCell<Option<Desk>> = RefCell::default();
-    /// Of the running statement.
-    static OUTPUTS: Cell<usize> = Cell::default();
 }
 
 pub fn answer(request: Request) -> Reply {
@@ -85,9 +79,6 @@ impl Desk {
         let texts = Texts { files: Workspace::default(), entry: Arc::new(Source::new("", "").into()) };
         let shared = texts.clone();
         let show = move |own| {
-            if OUTPUTS.replace(OUTPUTS.get() + 1) >= MOST_OUTPUTS {
-                return Err(io::Error::other(format!("a statement has at most {MOST_OUTPUTS} outputs here")));
-            }
             host::emit(&output::event(own, &|name| shared.get(name)));
             Ok(())
         };
@@ -111,7 +102,6 @@ impl Desk {
                 continue;
             }
             host::emit(&json!({ "kind": "statement", "index": index, "place": place(&location, texts) }));
-            OUTPUTS.set(0);
             let is_let = steps.is_at_let();
             let Some(step) = steps.next() else { break };
             let (ending, failure) = match &step.ending {

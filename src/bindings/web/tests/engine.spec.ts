@@ -112,15 +112,3 @@ test("a prompt's entry is analysed after the file's definitions", async ({ page 
   expect(offers).toMatchObject([{ word: "twice", kind: "function" }]);
   expect(signature).toMatchObject({ head: "fn twice(n)", active: 0 });
 });
-
-test("a flood of output ends its statement", async ({ page }) => {
-  const seen = await page.evaluate(async () => {
-    const seen = { answers: 0, failures: [] };
-    await harness.runner.run("a.kal", "[print(n) for n in 1..10 ** 7]\n1 + 1", {}, harness.LIMITS, (event) => {
-      if (event.kind === "answer") seen.answers++;
-      if (event.failure) seen.failures.push(event.failure.message);
-    });
-    return seen;
-  });
-  expect(seen).toEqual({ answers: 10_001, failures: [expect.stringContaining("at most 10000 outputs")] });
-});
