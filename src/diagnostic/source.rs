@@ -165,21 +165,9 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<String> {
 /// which is no character. It does no harm in a comment, and `check_decoded` refuses it anywhere else.
 pub fn decoded(bytes: &[u8]) -> String {
     // The mark stays in the text, so that locations count it.
-    const INVALID: char = '\u{ffff}';
-    let unit = match bytes {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        _ => {
-            return bytes.utf8_chunks().fold(String::with_capacity(bytes.len()), |mut text, chunk| {
-                text.push_str(chunk.valid());
-                text.extend(chunk.invalid().first().map(|_| INVALID));
-                text
-            });
-        }
-    };
-    let (pairs, rest) = bytes.as_chunks();
-    let letters = char::decode_utf16(pairs.iter().copied().map(unit)).map(|letter| letter.unwrap_or(INVALID));
-    letters.chain(rest.first().map(|_| INVALID)).collect()
+    let encoding = encoding_rs::Encoding::for_bom(bytes).map_or(encoding_rs::UTF_8, |(encoding, _)| encoding);
+    let (text, is_malformed) = encoding.decode_without_bom_handling(bytes);
+    if is_malformed { text.replace('\u{fffd}', "\u{ffff}") } else { text.into_owned() }
 }
 
 /// Refuses a word, sign or text that was not saved as UTF-8.

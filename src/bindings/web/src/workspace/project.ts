@@ -13,7 +13,7 @@ export type { Limits };
 export const MIB = 2 ** 20;
 export const DEFAULT_LIMITS: Limits = { seconds: 30, bytes: 512 * MIB };
 export const LEAST_LIMITS: Limits = { seconds: 1, bytes: 16 * MIB };
-export const MOST_LIMITS: Limits = { seconds: 86_400, bytes: 3072 * MIB };
+export const MOST_LIMITS: Limits = { seconds: 86_400, bytes: 2048 * MIB };
 export const MOST_FILES = 200;
 
 /** Files that belong together, with what each tab shows. A link or an example opens as a project of its own. */
