@@ -1,15 +1,16 @@
 import { button, h } from "./dom";
 
 export interface Notice {
-  /** A warning stays until it is dismissed. */
   isWarning?: boolean;
+  /** It stays until it is dismissed, as a warning with an action does: for where work is at stake. */
+  isLasting?: boolean;
   action?: { label: string; run: () => unknown };
 }
 
 export const notices = h("div", { class: "notices", role: "status" });
 
 /** Says something at the foot of the page, in place of an earlier notice with the same words. */
-export function notify(message: string, { isWarning, action }: Notice = {}): void {
+export function notify(message: string, { isWarning, isLasting, action }: Notice = {}): void {
   const dismiss = button("✕", () => notice.remove(), "quiet small");
   dismiss.ariaLabel = "Dismiss";
   const act = () => {
@@ -25,5 +26,6 @@ export function notify(message: string, { isWarning, action }: Notice = {}): voi
   );
   for (const earlier of [...notices.children]) if (earlier.firstChild?.textContent === message) earlier.remove();
   notices.append(notice);
-  if (!isWarning) setTimeout(() => notice.remove(), action ? 12_000 : 5000);
+  if (isLasting || (isWarning && action)) return;
+  setTimeout(() => notice.remove(), isWarning || action ? 12_000 : 5000);
 }

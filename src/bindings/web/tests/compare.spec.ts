@@ -64,3 +64,28 @@ test("Stop ends a comparison without a verdict", async ({ page }) => {
   await expect(page.getByText("no difference found")).toBeHidden();
   await expect(editor(page, "A")).toHaveText(endless);
 });
+
+test("a reload does not restart a stopped comparison", async ({ page }) => {
+  const endless = "let k = first(k for k in 1..10 ** 15 if k * k == 2)";
+  await compare(page, endless, endless);
+  await page.getByRole("tabpanel", { name: "Compare" }).getByRole("button", { name: "Stop" }).click();
+  await expect(report(page)).toContainText(/stopped/i);
+  await page.reload();
+  await expect(report(page)).toContainText("did not finish");
+});
+
+test("Load keeps a text that is nowhere else as a file, and only such a text", async ({ page }) => {
+  const side = page.getByRole("region", { name: "Editor of version A" });
+  const load = async (label: string) => {
+    await side.getByRole("combobox").selectOption({ label });
+    await side.getByRole("button", { name: "Load" }).click();
+  };
+  await editor(page, "A").fill("let mine = 1");
+  await load("the example");
+  await expect(page.locator(".notice")).toContainText("a.kal");
+  await page.reload();
+  await load("a.kal");
+  await expect(editor(page, "A")).toHaveText("let mine = 1");
+  await load("version B");
+  await expect(page.locator(".notice")).toHaveCount(0);
+});

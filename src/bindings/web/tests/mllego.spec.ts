@@ -217,3 +217,16 @@ test("a link holds the puzzle and its moves", async ({ page, browser }) => {
   await expect(moves(other)).toHaveText("1 move");
   await other.close();
 });
+
+test("the last level and its proof are not clipped on a laptop", async ({ page }) => {
+  await page.setViewportSize({ width: 1360, height: 850 });
+  await page.goto("./");
+  await page.getByRole("tab", { name: "MLL-EGO" }).click();
+  await page.getByRole("button", { name: /^Level 13/ }).click();
+  const clipped = () => page.locator(".mll-table, .mll-proof").evaluateAll((boxes) => boxes.map((box) => box.scrollHeight - box.clientHeight));
+  await expect(page.locator(".mll-model")).toBeVisible();
+  expect(await clipped()).toEqual([0]);
+  await page.getByRole("button", { name: "Solution" }).click();
+  await expect(page.locator(".mll-tree").first()).toBeVisible();
+  await expect.poll(clipped).toEqual([0, 0]);
+});

@@ -1,5 +1,5 @@
 import { expect, test, type Page } from "@playwright/test";
-import { button, link, results, write } from "./page";
+import { ask, button, finished, link, results, write } from "./page";
 
 const key = (page: Page, name: string, spot?: number) =>
   page.locator(`.table [data-key="${name}"]${spot === undefined ? "" : `[data-spot="${spot}"]`}`).first();
@@ -182,4 +182,35 @@ test("`play` in a file leads here, and the match follows an edit of the rules", 
   await write(page, rules(3));
   await page.getByRole("tab", { name: "Play" }).click();
   await expect(choices(page)).toHaveText(["take(8)", "take(7)", "take(6)"]);
+});
+
+test("the prompt's definitions are shown, and hold only for the position that brought them", async ({ page }) => {
+  await page.goto(link("let z = 3\ngame g(n) { move self(n - 1) }"));
+  await finished(page);
+  for (const entry of ["grundy(g(z)) # asks", "game g(n) { move self(n - 2) }", "let y = 9"]) await ask(page, entry);
+  await button(await ask(page, "g(y)"), "Play this position").click();
+  await expect(choices(page)).toHaveText(["g(7)"]);
+  await page.getByRole("tab", { name: "Explore" }).click();
+  await write(page, "game g(n) { move self(n - 3) }");
+  await page.getByRole("tab", { name: "Play" }).click();
+  await expect(page.locator(".prompt-entry")).toHaveText(["game g(n) { move self(n - 2) }", "let y = 9"]);
+  await idle(page);
+  await expect(choices(page)).toHaveText(["g(7)"]);
+  await page.getByLabel("Position", { exact: true }).fill("g(20)");
+  await press(page, "New match");
+  await expect(choices(page)).toHaveText(["g(17)"]);
+  await expect(page.locator(".prompt-entry")).toHaveCount(0);
+});
+
+test("Kalmar's first move can be stopped, and a reload waits for Go on", async ({ page }) => {
+  await open(page, "cram(9, 9)");
+  await page.getByLabel("Who starts").selectOption("kalmar");
+  await expect(page.locator(".play .progress")).toContainText("thinking");
+  await expect(button(page, "Stop")).toBeInViewport();
+  await press(page, "Stop");
+  await page.reload();
+  await expect(page.locator(".table .cell")).toHaveCount(81);
+  await expect(status(page)).toContainText("Kalmar has not moved");
+  await button(page, "Go on").click();
+  await expect(page.locator(".play .progress")).toContainText("thinking");
 });

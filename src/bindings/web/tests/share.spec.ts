@@ -279,3 +279,14 @@ test("files are dropped, made, renamed, and deleted only on confirmation", async
   await expect(files(page)).toHaveText(["main.kal", "dropped.kal"]);
   await expect(source(page)).toHaveText("0 # mine");
 });
+
+test("a reload does not restart a stopped run, even after an entry at the prompt", async ({ page }) => {
+  await page.goto(link(ENDLESS));
+  await button(page, "Stop").click();
+  await page.getByRole("textbox", { name: "Prompt" }).fill("6 * 7");
+  await button(page, "Enter").click();
+  await expect(results(page).locator(".answer")).toHaveText("42");
+  await expect(results(page)).toHaveAttribute("aria-busy", "false");
+  await page.reload();
+  await expect(results(page)).toContainText("did not finish");
+});

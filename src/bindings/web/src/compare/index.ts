@@ -5,8 +5,9 @@ import type { Failure, Place, Progress } from "../engine";
 import { render } from "../engine/language";
 import type { KeptAnswer } from "../engine/language";
 import { renderError } from "../results/error";
-import { renderOutput } from "../results/output";
+import { downloadsOf, renderOutput } from "../results/output";
 import { createProgress } from "../results/progress";
+import { setUnfinished, unfinished } from "../workspace/unfinished";
 import { marksOf } from "./causes";
 import { comparisonOf, NAMES } from "./comparison";
 import type { Comparison, Pair } from "./comparison";
@@ -50,11 +51,7 @@ export function mount(root: HTMLElement, app: App): void {
   }
 
   function entry({ id, html, formats, causes }: KeptAnswer & { causes: Place[] }, { texts }: Comparison): HTMLElement {
-    const downloads = formats.map(({ name, extension }) => ({
-      label: name === "Text" ? name : extension.toUpperCase(),
-      name: `diff.${extension}`,
-      content: () => render(engine, id, name),
-    }));
+    const downloads = downloadsOf(formats, "diff", (format) => render(engine, id, format));
     const isMarkable = causes.some(({ source }) => NAMES.includes(source));
     const marker = isMarkable && button("Mark the cause", () => (mark(causes, texts), sides[0].element.scrollIntoView({ block: "nearest" })), "small");
     return h("div", { class: "card" }, renderOutput(html, downloads, marker));
@@ -63,7 +60,8 @@ export function mount(root: HTMLElement, app: App): void {
   async function run(): Promise<void> {
     if (isRunning) engine.stop();
     const asked = (latest = present());
-    let isMarked = false;
+    const project = app.workspace.id;
+    let [isMarked, isStopped] = [false, false];
     const onEvent = (event: Event) => {
       if (event.kind === "progress") return progress.update(event);
       if (event.kind === "remark") return report.append(h("p", { class: "muted" }, event.text));
@@ -87,10 +85,13 @@ export function mount(root: HTMLElement, app: App): void {
     say("");
     progress.start("Comparing");
     isRunning = true;
+    setUnfinished("compare", project, "run");
     const differs = await engine.call<boolean, Event>("compare.run", request, onEvent).catch((error: unknown) => {
+      isStopped = (error as Partial<Failure>).cause === "stopped";
       if (asked === latest) report.append(failure(error, asked));
     });
     if (asked !== latest) return;
+    if (!isStopped) setUnfinished("compare", project, null);
     isRunning = false;
     progress.finish();
     if (report.classList.contains("stale") || differs === undefined) return;
@@ -103,6 +104,13 @@ export function mount(root: HTMLElement, app: App): void {
     [game.value, range.value, misere.checked] = [comparison.game, comparison.range, comparison.misere];
     if (isRunning) engine.stop();
     [latest, isRunning] = [undefined, false];
+    progress.finish();
+  }
+
+  function runUnasked(): void {
+    if (!unfinished("compare", app.workspace.id)) return void run();
+    say("");
+    fill(report, h("p", { class: "muted" }, "The last comparison did not finish, so it has not been started again."));
   }
 
   const controls = h(
@@ -124,5 +132,5 @@ export function mount(root: HTMLElement, app: App): void {
   fill(root, h("div", { class: "compare page stack" }, versions, legend, controls, progress.element, report));
   open(app.state("compare"));
   app.onState("compare", open);
-  app.onShow("compare", () => latest ?? void run());
+  app.onShow("compare", () => latest ?? runUnasked());
 }

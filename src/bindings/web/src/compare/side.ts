@@ -32,24 +32,30 @@ export function createSide(app: App, side: 0 | 1, { other, onChange, onRun }: Si
   function load(): void {
     const offer = offers[menu.selectedIndex - 1];
     if (!offer) return menu.focus();
-    editor.setText(offer[1]());
+    const [old, text] = [editor.text(), offer[1]()];
+    const isElsewhere = ["", text, other(), ...EXAMPLE, ...Object.values(workspace.texts())].some((own) => own.trim() === old.trim());
+    if (!isElsewhere && !keep("The text that was here")) return;
+    editor.setText(text);
     menu.selectedIndex = 0;
     editor.view.focus();
     onChange();
   }
 
-  function keep(): void {
+  /** False if the project has no room for it. */
+  function keep(subject: string): boolean {
     try {
-      notify(`It is now the file ${workspace.add(`${letter.toLowerCase()}.kal`, editor.text())}, under Explore.`);
+      notify(`${subject} is now the file ${workspace.add(`${letter.toLowerCase()}.kal`, editor.text())}, under Explore.`);
+      return true;
     } catch (error) {
       notify(messageOf(error), { isWarning: true });
+      return false;
     }
   }
 
   list();
   workspace.onChange((change) => (change === "files" || change === "project") && list());
   const loader = button("Load", load, "small");
-  loader.title = "Undo in the editor brings the old text back";
-  const head = h("header", { class: "row" }, h("h2", { class: "grow" }, letter), loader, menu, button("Keep as file", keep, "quiet small"));
+  loader.title = "A text that is nowhere else is first kept as a file";
+  const head = h("header", { class: "row" }, h("h2", { class: "grow" }, letter), loader, menu, button("Keep as file", () => keep("It"), "quiet small"));
   return { ...editor, element: h("section", { class: "version card", "aria-label": `Editor of ${name}` }, head, editor.element) };
 }

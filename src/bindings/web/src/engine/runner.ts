@@ -52,6 +52,8 @@ interface Entry {
   text: Text;
   /** The statements that finished, and whether each left something behind: a constant or a file. */
   finished: Map<number, boolean>;
+  /** Those of its statements that defined nothing. */
+  places: Place[];
 }
 
 /** The name under which a prompt's entries run. */
@@ -80,6 +82,11 @@ export class Runner {
     return this.#entries.map(({ text }) => [text.name, text.source]);
   }
 
+  /** The entries at the prompt that do more than ask. */
+  get definingEntries(): string[] {
+    return this.#entries.filter((entry) => entry.text.name === PROMPT && defines(entry)).map(({ text }) => text.source);
+  }
+
   /** Runs a file in a new session. */
   run(name: string, source: string, files: Files, limits: Limits, onEvent: (event: RunEvent) => void): Promise<void> {
     this.#entries = [];
@@ -100,11 +107,15 @@ export class Runner {
     this.stop();
     const [engine, entries, earlier] = [this.#engine, this.#entries, [...this.#entries]];
     const run = (this.#running = {});
-    const entry: Entry = { text, finished: new Map() };
+    const entry: Entry = { text, finished: new Map(), places: [] };
     let statement = { index: 0, answers: 0, hasSaved: false };
     const receive = (event: Sent) => {
       if (event.kind === "accepted") return entries.push(entry);
-      if (event.kind === "statement") statement = { index: event.index, answers: 0, hasSaved: false };
+      if (event.kind === "statement") {
+        statement = { index: event.index, answers: 0, hasSaved: false };
+        entry.places.push(event.place);
+      }
+      if (event.kind === "ending" && event.ending === "defined") entry.places.pop();
       if (event.kind === "ending" && event.ending !== "stopped" && event.ending !== "skipped") {
         entry.finished.set(event.index, event.ending === "defined" || statement.hasSaved);
       }
@@ -133,6 +144,15 @@ export class Runner {
       whole.load().catch(() => {});
     }
   }
+}
+
+/** Whether a word is left without the comments and the statements that defined nothing. */
+function defines({ text, places }: Entry): boolean {
+  const rest = places.reduceRight(
+    (left, { source, range }) => (source === text.name && range ? left.slice(0, range.from) + left.slice(range.to) : left),
+    text.source,
+  );
+  return /\p{L}/u.test(rest.replace(/#.*/g, ""));
 }
 
 /** The statements of an entry that the texts may rely on. Through `_`, that is any. */

@@ -7,7 +7,7 @@ import { PROMPT } from "../engine/language";
 import type { Answer, Ending, RunEvent } from "../engine/language";
 import { notify } from "../notices";
 import { renderError } from "../results/error";
-import { renderOutput } from "../results/output";
+import { downloadsOf, renderOutput } from "../results/output";
 import { FileName, textOf } from "../workspace/project";
 import { showSettings } from "../workspace/settings";
 import type { Workspace } from "../workspace/workspace";
@@ -17,17 +17,6 @@ const MOST_OUTPUTS = 3000;
 const MOST_OF_STATEMENT = 500;
 const MOST_LETTERS = 16_000_000;
 
-const FORMATS: Record<string, string> = {
-  Json: "JSON",
-  Csv: "CSV",
-  Tsv: "TSV",
-  Tex: "LaTeX",
-  BFile: "OEIS b-file",
-  Svg: "SVG",
-  Png: "PNG",
-  Dot: "DOT",
-  Tikz: "TikZ",
-};
 const PICTURES: Record<string, string> = { svg: "image/svg+xml", png: "image/png" };
 
 /** The list of results. */
@@ -187,11 +176,7 @@ export class Transcript {
 
   private answer(answer: Answer): HTMLElement {
     const stem = this.name === PROMPT ? "result" : `${this.name.replace(/^.*\/|\.kal$/gi, "")}-${this.line}`;
-    const downloads = answer.formats.map(({ name, extension }) => ({
-      label: FORMATS[name] ?? name,
-      name: `${stem}.${extension}`,
-      content: () => answer.render(name),
-    }));
+    const downloads = downloadsOf(answer.formats, stem, (format) => answer.render(format));
     return renderOutput(answer.html, downloads, answer.position !== null && this.player(answer.position, false));
   }
 
@@ -224,7 +209,9 @@ export class Transcript {
 
   private error(error: unknown): HTMLElement {
     const { workspace, reveal } = this.actions;
-    const isLimit = (error as Partial<Failure>).cause === "limit";
+    // No setting raises the other limits, such as the depth of recursion.
+    const { cause, message = "" } = error as Partial<Failure>;
+    const isLimit = cause === "limit" && /(time|memory) limit/.test(message);
     return renderError(error, {
       textOf: (source) => this.texts[source],
       onPlace: reveal,

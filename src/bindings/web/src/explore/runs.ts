@@ -7,12 +7,9 @@ import type { RunEvent } from "../engine/language";
 import { createProgress } from "../results/progress";
 import { filesNeeded, isSource } from "../workspace/project";
 import type { Content } from "../workspace/project";
-import { recall, remember } from "../workspace/shelf";
+import { setUnfinished, unfinished } from "../workspace/unfinished";
 import { Log, Transcript } from "./log";
 import type { Source } from "./source";
-
-/** Names the project that is running. If it is there at the next visit, that run may have taken the page with it. */
-const RUNNING = "kalmar:running";
 
 /** The run of a file, and the entries at the prompt that continue from it, one after another. */
 export class Runs {
@@ -26,6 +23,8 @@ export class Runs {
   private queue = Promise.resolve();
   /** A Stop cancels all that was asked for before it. */
   private stops = 0;
+  /** Whether the user stopped the run of the file. Entries at the prompt do not finish it. */
+  private isCutShort = false;
 
   constructor(
     private readonly app: App,
@@ -45,13 +44,14 @@ export class Runs {
   reset(): void {
     this.stop();
     this.ran = undefined;
+    this.isCutShort = false;
     this.stale.hidden = true;
     this.log.clear();
     fill(this.status);
   }
 
   runUnasked(): void {
-    if (recall(RUNNING) !== this.app.workspace.id) return this.runFile();
+    if (!unfinished("explore", this.app.workspace.id)) return this.runFile();
     const again = button("Run it again", () => this.runFile());
     this.log.clear(
       h("p", null, "The last run of this project did not finish, so it has not been started again."),
@@ -109,7 +109,7 @@ export class Runs {
     });
     if (name === PROMPT && !this.stale.hidden)
       transcript.remark(`This continues from ${ran?.name} as it last ran, before your edit.`);
-    remember(RUNNING, project);
+    setUnfinished("explore", project, "run");
     progress.start(`Running ${name === PROMPT ? "the entry" : name}`);
     this.log.element.ariaBusy = "true";
     let isStopped = false;
@@ -128,6 +128,7 @@ export class Runs {
     progress.finish();
     this.log.element.ariaBusy = "false";
     if (this.ran === ran && name !== PROMPT) {
+      this.isCutShort = isStopped;
       const seconds = ((performance.now() - started) / 1000).toFixed(2);
       fill(
         this.status,
@@ -138,13 +139,13 @@ export class Runs {
     }
     // Laying out the results is part of what a page must survive.
     this.log.element.getBoundingClientRect();
-    if (recall(RUNNING) === project) remember(RUNNING, null);
+    if (!this.isCutShort) setUnfinished("explore", project, null);
   }
 
   private play(position: string, misere: boolean): void {
     const { workspace } = this.app;
     if (this.ran && workspace.files.has(this.ran.name)) workspace.select(this.ran.name);
-    const entries = this.definitions.flatMap(([name, entry]) => (name === PROMPT ? [entry] : []));
+    const entries = this.runner.definingEntries;
     this.app.showTab("play", { position, entries, misere } satisfies PlayRequest);
   }
 }

@@ -4,13 +4,14 @@ import type { App, PlayRequest } from "../app";
 import { button, fill, h } from "../dom";
 import { Engine } from "../engine";
 import { createProgress } from "../results/progress";
+import { setUnfinished, unfinished } from "../workspace/unfinished";
 import { drawList, PAGE } from "./list";
-import { Match } from "./match";
+import { Match, THINKING } from "./match";
 import { PRESETS } from "./presets";
 import { Referee, type Setup } from "./referee";
 import { isSaved, type Saved } from "./saved";
 import type { Spot } from "./stage";
-import { drawHistory, drawNotice, drawStatus } from "./status";
+import { drawHistory, drawNotice, drawSources, drawStatus, whyNoMoves } from "./status";
 import { createTable } from "./table";
 import { drawValues, Wanted } from "./values";
 import "./play.css";
@@ -38,14 +39,18 @@ export function mount(root: HTMLElement, app: App): void {
   const onsubmit = (event: Event) => {
     event.preventDefault();
     const { file, entries, position: old } = match!.saved;
-    const current = app.workspace.current;
-    begin(position.value === old ? { position: old, file, entries } : { position: position.value, file: current, entries: file === current ? entries : [] });
+    begin(position.value === old ? { position: old, file, entries } : { position: position.value, file: app.workspace.current, entries: [] });
   };
   const form = h("form", { class: "row", onsubmit }, h("label", { class: "row grow position" }, "Position", position), ending, first, h("button", null, "New match"));
 
   const table = createTable(changed);
   const progress = createProgress(() => {
-    match?.stop();
+    const own = match!;
+    // A stopped hint or list is not taken up by a reload anyway.
+    if (own.work === THINKING) setUnfinished("play", app.workspace.id, "move");
+    else if (own.work === "Setting up" || own.toMove === "kalmar") setUnfinished("play", app.workspace.id, "setup");
+    own.stop();
+    own.draft?.clear();
     changed();
   });
   const [status, about] = [h("div", { class: "status grow", role: "status" }), h("p", { class: "muted grow" })];
@@ -89,6 +94,7 @@ export function mount(root: HTMLElement, app: App): void {
   function begin(start: Pick<Saved, "position" | "file" | "entries"> & Partial<Saved>): void {
     const saved: Saved = { ...FIRST, misere: ending.value === "misere", first: first.value as Saved["first"], ...start, turns: [] };
     app.setState("play", saved);
+    setUnfinished("play", app.workspace.id, null);
     open(saved);
   }
 
@@ -101,10 +107,17 @@ export function mount(root: HTMLElement, app: App): void {
     [position.value, ending.value, first.value] = [saved.position, saved.misere ? "misere" : "normal", saved.first];
     const preset = PRESETS.find((own) => saved.file === null && own.position === saved.position);
     presets.forEach((own, at) => (own.ariaPressed = String(PRESETS[at] === preset)));
-    about.textContent = preset?.rules ?? (saved.file === null ? "" : `With the definitions of ${saved.file}.`);
+    fill(about, preset?.rules ?? drawSources(saved, () => begin({ position: saved.position, file: saved.file, entries: [] })));
     const referee = new Referee(engine, setup, saved.misere, (advance) => progress.update(advance));
-    match = new Match(saved, referee, { changed, save: (own) => app.setState("play", own), halt: () => engine.stop() });
-    match.resume();
+    const save = (own: Saved) => {
+      app.setState("play", own);
+      setUnfinished("play", app.workspace.id, null);
+    };
+    match = new Match(saved, referee, { changed, save, halt: () => engine.stop() });
+    const stopped = unfinished("play", app.workspace.id);
+    if (!stopped) match.resume();
+    else if (stopped === "move") match.replay();
+    else changed();
   }
 
   function changed(): void {
@@ -115,6 +128,7 @@ export function mount(root: HTMLElement, app: App): void {
       if ((work = own.work)) progress.start(work);
       else progress.finish();
     }
+    if (isYours || own.winner) setUnfinished("play", app.workspace.id, null);
     if (listed !== draft?.focus) [listed, count] = [draft?.focus, PAGE];
     wanted?.cancel();
     wanted = showsValues && draft ? new Wanted(own) : undefined;
@@ -135,7 +149,7 @@ export function mount(root: HTMLElement, app: App): void {
       changed();
       list.querySelectorAll<HTMLElement>(".choices button")[shown]?.focus();
     };
-    const idle = h("p", { class: "muted" }, own.winner ? "The match is over." : "Wait for your turn.");
+    const idle = h("p", { class: "muted" }, whyNoMoves(own));
     fill(list, isYours && draft ? drawList(own, { count, more, preview: (move) => table.preview(move), wanted }) : idle);
 
     turn.hidden = !draft?.stage.spots.some(({ brick }) => brick);

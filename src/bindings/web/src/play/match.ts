@@ -30,6 +30,8 @@ const MOST_FETCHED = 100;
 /** For so many milliseconds the opponent shows its move before it makes it. */
 const FLOURISH = 550;
 
+export const THINKING = "Kalmar is thinking";
+
 export class Match {
   /** The start, and the stage after each turn that has been replayed. */
   readonly stages: Stage[] = [];
@@ -83,6 +85,11 @@ export class Match {
   /** Replays what is stored, and lets the opponent move if it is its turn. */
   resume(): void {
     this.#run("Setting up", (wait) => this.#goOn(wait));
+  }
+
+  /** Replays what is stored, and no more. */
+  replay(): void {
+    this.#run("Setting up", (wait) => this.#catchUp(wait));
   }
 
   /** Keeps just so many turns. */
@@ -153,12 +160,16 @@ export class Match {
     this.host.changed();
   }
 
-  async #goOn(wait: Wait): Promise<void> {
+  async #catchUp(wait: Wait): Promise<void> {
     if (!this.stage) this.stages.push(await this.#open(wait));
     while (this.isBehind) this.stages.push(await this.#after(this.saved.turns[this.stages.length - 1], wait));
     await this.#lay(wait);
+  }
+
+  async #goOn(wait: Wait): Promise<void> {
+    await this.#catchUp(wait);
     if (this.winner || this.toMove === "you") return;
-    this.work = "Kalmar is thinking";
+    this.work = THINKING;
     this.host.changed();
     const advice = (this.advice = await this.#advise(wait));
     this.host.changed();

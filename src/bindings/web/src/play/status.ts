@@ -5,7 +5,7 @@ import { renderError } from "../results/error";
 import type { Draft } from "./draft";
 import type { Match } from "./match";
 import { ruleOf } from "./piece";
-import { playerOf } from "./saved";
+import { playerOf, type Saved } from "./saved";
 
 const NAMES = { you: "You", kalmar: "Kalmar" };
 const VERDICTS = { N: "You can win:", P: "Every move loses against perfect play. Try:", D: "You can keep the draw:" };
@@ -23,11 +23,30 @@ function words(match: Match): [string, string] {
     const reason = saved.turns.length > 0 ? "No move is left." : "This position has no move.";
     return [winner === "you" ? "You win" : "Kalmar wins", `${reason} ${goal}`];
   }
-  if (match.isBehind) return [work ? "Setting up" : "The match cannot go on", ""];
+  if (match.isBehind) return [work ? "Setting up" : match.failure === undefined ? "The match is stopped" : "The match cannot go on", ""];
   if (match.toMove === "kalmar") return [work ? "Kalmar’s move" : "Kalmar has not moved", goal];
+  if (work) return [work, goal];
   const kind = draft?.stage.position.compound;
   const repeated = match.isRepeated && "This position has come before, so play may go on for ever.";
   return ["Your move", [draft && guidance(draft), !draft?.aim && !draft?.chosen.size && [kind && ruleOf(kind), repeated || goal]].flat().filter(Boolean).join(" ")];
+}
+
+/** What stands in place of the player's moves while there are none to make. */
+export function whyNoMoves({ winner, work, isBehind, toMove }: Match): string {
+  if (winner) return "The match is over.";
+  if (!isBehind && toMove === "kalmar") return "Wait for your turn.";
+  return work ? `${work}…` : "None until the match goes on.";
+}
+
+/** Where the position's names come from. The prompt's entries override the file, so they are shown, and can be dropped. */
+export function drawSources({ file, entries }: Saved, drop: () => void): Child {
+  if (file === null) return null;
+  if (entries.length === 0) return `A name is looked up in ${file}, and then among the built-in ones.`;
+  return [
+    `This match goes by ${file} and, over it, these entries from the prompt: `,
+    entries.map((entry) => h("code", { class: "prompt-entry" }, entry)),
+    button("Use the file alone", drop, "small"),
+  ];
 }
 
 function guidance(draft: Draft): string {
@@ -53,7 +72,7 @@ export function drawNotice(match: Match): Child {
     return h("div", { class: "advice row" }, told, button("Play it", () => match.play(advice.turn), "small"));
   }
   const isStuck = !match.work && !match.winner && (match.isBehind || match.toMove === "kalmar" || match.draft?.stage !== match.stage);
-  const isMidway = isStuck && match.isBehind && stages.length > 0;
+  const isMidway = isStuck && failure !== undefined && match.isBehind && stages.length > 0;
   return [
     isMidway && h("p", null, `Move ${stages.length} of this match could not be replayed under the rules as they are now.`),
     failure !== undefined && renderError(failure),

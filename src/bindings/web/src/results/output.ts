@@ -1,5 +1,6 @@
 import { button, dialog, download, h, menu, messageOf } from "../dom";
 import type { Child } from "../dom";
+import type { Format } from "../engine/language";
 import { notify } from "../notices";
 import "../../../../render/html.css";
 import "./results.css";
@@ -11,6 +12,26 @@ export interface Download {
   /** The name of the file. */
   name: string;
   content(): Promise<string | Uint8Array> | string | Uint8Array;
+}
+
+const FORMATS: Record<string, string> = {
+  Json: "JSON",
+  Csv: "CSV",
+  Tsv: "TSV",
+  Tex: "LaTeX",
+  BFile: "OEIS b-file",
+  Svg: "SVG",
+  Png: "PNG",
+  Dot: "DOT",
+  Tikz: "TikZ",
+};
+
+export function downloadsOf(formats: Format[], stem: string, render: (format: string) => Promise<Uint8Array>): Download[] {
+  return formats.map(({ name, extension }) => ({
+    label: FORMATS[name] ?? name,
+    name: `${stem}.${extension}`,
+    content: () => render(name),
+  }));
 }
 
 /** An answer, with a menu of its downloads, above its actions. `html` must be the library's own, which has escaped all that a user wrote. */

@@ -64,6 +64,7 @@ export class Shelf {
       project.title = `${project.title.slice(0, 240)} (copy)`;
       notify("Another browser tab has changed this project, so your version is now a copy. Both are under Projects.", {
         isWarning: true,
+        isLasting: true,
       });
     }
     const { id, limits, changed, isExample } = project;

@@ -186,6 +186,7 @@ export class Workspace {
         "This browser's storage is full or switched off, so your work will not survive a reload. Save your files, or share a link.",
         {
           isWarning: true,
+          isLasting: true,
         },
       );
     }
