@@ -25,7 +25,7 @@ const BACKLOG: usize = 64;
 const MOST_FAILURES: usize = 100;
 
 enum Event {
-    Said(Output),
+    Said(Box<Output>),
     Asked(String, Sender<Option<String>>),
     Ended,
 }
@@ -82,7 +82,9 @@ impl Engine {
             .threads(machine::threads(threads))
             .max_memory(max_memory)
             .memory_gauge(move || if is_given { read.own() } else { read.own_and_half_of_the_rest() })
-            .output(move |output| said.send(Event::Said(output)).ok_or(io::ErrorKind::BrokenPipe.into()))
+            .output(move |output| {
+                said.send(Event::Said(output.into())).ok_or(io::ErrorKind::BrokenPipe.into())
+            })
             .input(move |prompt| {
                 let (reply, replies) = mpsc::channel();
                 asked.send(Event::Asked(prompt.to_owned(), reply))?;
@@ -189,11 +191,14 @@ fn wait(py: Python<'_>, events: &mut Receiver<Event>) -> Result<Event, RecvTimeo
 
 fn serve(host: &Bound<'_, PyAny>, event: Event, failures: &mut Vec<Diagnostic>) -> PyResult<()> {
     match event {
-        Event::Said(Output::Result(answer)) => _ = host.call_method1("show", (Answer(answer),))?,
-        Event::Said(Output::Remark(remark)) => _ = host.call_method1("remark", (remark,))?,
-        Event::Said(Output::Failure(failure)) if failures.len() < MOST_FAILURES => failures.push(failure),
+        Event::Said(output) => match *output {
+            Output::Result(answer) => _ = host.call_method1("show", (Answer(answer),))?,
+            Output::Remark(remark) => _ = host.call_method1("remark", (remark,))?,
+            Output::Failure(failure) if failures.len() < MOST_FAILURES => failures.push(failure),
+            _ => {}
+        },
         Event::Asked(prompt, reply) => _ = reply.send(host.call_method1("ask", (prompt,))?.extract()?),
-        Event::Said(_) | Event::Ended => {}
+        Event::Ended => {}
     }
     Ok(())
 }
