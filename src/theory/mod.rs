@@ -10,8 +10,10 @@ pub mod guess;
 pub mod learn;
 pub mod number;
 pub mod period;
+mod player;
 pub mod quotient;
 pub mod sequence;
 pub mod values;
 
+pub use self::player::Player;
 pub use compound::{Compound, Play};
