@@ -9,6 +9,7 @@ pub mod graph;
 pub mod guess;
 pub mod learn;
 pub mod number;
+pub mod partizan;
 pub mod period;
 mod player;
 pub mod quotient;
