@@ -20,6 +20,8 @@ pub enum Data<'a> {
     Fraction(&'a str),
     /// `inf`.
     Infinity,
+    /// The value of a partizan game that is no number, as source: `{2 | -1/2}`. A huge one ends in `…`.
+    Form(&'a str),
     /// `true` or `false`.
     Truth(bool),
     /// A text, without its quotes.
@@ -92,6 +94,7 @@ pub enum Notch {
 pub enum Wording {
     BigNumber,
     Fraction,
+    Form,
     Text,
     Board,
     Position,
@@ -263,6 +266,7 @@ impl<'a> Iterator for Elements<'a> {
             Notch::Number(number) => Data::Number(number),
             Notch::Word(Wording::BigNumber, word) => Data::BigNumber(self.tape.spelt(word)),
             Notch::Word(Wording::Fraction, word) => Data::Fraction(self.tape.spelt(word)),
+            Notch::Word(Wording::Form, word) => Data::Form(self.tape.spelt(word)),
             Notch::Infinity => Data::Infinity,
             Notch::Truth(truth) => Data::Truth(truth),
             Notch::Word(Wording::Text, word) => Data::Text(self.tape.spelt(word)),
@@ -343,9 +347,11 @@ impl fmt::Display for Data<'_> {
             Self::List(items) => write!(out, "[{items:?}]"),
             Self::Set(items) => write!(out, "{{{items:?}}}"),
             Self::Map(pairs) => write!(out, "{{{pairs:?}}}"),
-            Self::Board(source) | Self::Position(source) | Self::Ruleset(source) | Self::Function(source) => {
-                out.pad(source)
-            }
+            Self::Form(source)
+            | Self::Board(source)
+            | Self::Position(source)
+            | Self::Ruleset(source)
+            | Self::Function(source) => out.pad(source),
             Self::Record(_) | Self::Unopened => out.pad(UNOPENED),
         }
     }

@@ -37,6 +37,7 @@ impl Reporting<'_> {
             Value::Big(_) => tape.word(Wording::BigNumber, &self.source(value)?),
             Value::Fraction(_) => tape.word(Wording::Fraction, &self.source(value)?),
             Value::Inf => tape.push(Notch::Infinity),
+            Value::Form(_) => self.record_source(Wording::Form, value, inner, tape)?,
             Value::False | Value::True => tape.push(Notch::Truth(value == Value::True)),
             Value::Text(_) => tape.word(Wording::Text, &self.unquoted(value)?),
             Value::Board(_) => self.record_source(Wording::Board, value, inner, tape)?,

@@ -9,7 +9,7 @@ use crate::answer::Seal;
 use crate::diagnostic::Result;
 use crate::eval::Evaluator;
 use crate::ir::Meaning;
-use crate::value::{Printer, Value};
+use crate::value::{Printed, Printer, Value};
 
 pub struct Sealer {
     /// It tells this session from others, for what only it can compare: files and reports.
@@ -32,7 +32,7 @@ impl Sealer {
 
     /// A hash of the value and its rules. The value counts too, since `let kayles = octal("0.07")` changes no rule.
     pub fn seal(&mut self, ev: &mut Evaluator, value: Value) -> Result<Seal> {
-        let hash = blake3::keyed_hash(&self.rules(ev, value)?, spelt(ev, value)?.as_bytes());
+        let hash = blake3::keyed_hash(&self.rules(ev, value)?, self.spelt(ev, value)?.as_bytes());
         Ok(Seal(u128::from_le_bytes(hash.as_bytes().as_chunks().0[0])))
     }
 
@@ -64,7 +64,7 @@ impl Sealer {
                     (Meaning::Empty, _) => add("empty"),
                     (_, None) => add(""),
                     (_, Some(constant)) => {
-                        add(&spelt(ev, constant)?);
+                        add(&self.spelt(ev, constant)?);
                         for part in ev.heap.all_within([constant]) {
                             parts.extend(meaning(part));
                             if let Value::Report(number) = part {
@@ -81,13 +81,19 @@ impl Sealer {
         }
         Ok(*self.known.entry(roots).or_insert(hasher.finalize().into()))
     }
-}
 
-/// Its source as it would be if the user had taken no names.
-fn spelt(ev: &mut Evaluator, value: Value) -> Result<String> {
-    let taken = FxHashMap::default();
-    let printer = Printer::new(&ev.heap, &ev.definitions.program, &taken, &[], &mut ev.limits, usize::MAX);
-    Ok(printer.print(|out| out.value(value))?.text)
+    /// Its source as it would be if the user had taken no names. Forms that are cut short are told apart by their numbers.
+    fn spelt(&self, ev: &mut Evaluator, value: Value) -> Result<String> {
+        let taken = FxHashMap::default();
+        let printer =
+            Printer::new(&ev.heap, &ev.definitions.program, &taken, &[], &mut ev.limits, usize::MAX);
+        let Printed { mut text, is_cut, .. } = printer.print(|out| out.value(value))?;
+        if is_cut {
+            let forms = ev.heap.all_within([value]).filter(|part| matches!(part, Value::Form(_)));
+            text += &format!("{} {:?}", self.session, Vec::from_iter(forms));
+        }
+        Ok(text)
+    }
 }
 
 fn meaning(value: Value) -> Option<Meaning> {

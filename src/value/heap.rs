@@ -12,6 +12,7 @@ use super::nodes::Positions;
 use super::{Value, itemless};
 use crate::diagnostic::Result;
 use crate::limits::Limits;
+use crate::theory::partizan::Shorts;
 
 pub struct Heap {
     lasting: Vec<Value>,
@@ -22,6 +23,7 @@ pub struct Heap {
     /// Scratch space below this is not released: it holds items of a list that is being collected.
     pub floor: usize,
     pub(super) positions: Positions,
+    pub shorts: Shorts,
     pub(super) comparisons: Comparisons,
     /// For the few steps that can take long by themselves: growing a table, sorting, flattening. Their
     /// work is counted apart, since when a table grows depends on all that came before, and a budget must not.
@@ -49,14 +51,15 @@ pub struct HeapExtent {
     items: usize,
     nodes: usize,
     rulesets: usize,
+    shorts: usize,
 }
 
 impl Heap {
     /// Its long steps stop at the same time, memory and interrupt as `limits`.
     pub fn new(limits: &Limits) -> Self {
-        let (lasting, known, unfinished, scratch, comparisons) = Default::default();
+        let (lasting, known, unfinished, scratch, shorts, comparisons) = Default::default();
         let (positions, limits) = (Positions::new(), limits.unwatched());
-        Self { lasting, known, unfinished, scratch, floor: 0, positions, comparisons, limits }
+        Self { lasting, known, unfinished, scratch, floor: 0, positions, shorts, comparisons, limits }
     }
 
     #[inline]
@@ -156,7 +159,12 @@ impl Heap {
 
     pub fn extent(&self) -> HeapExtent {
         let Positions { owners, rulesets, .. } = &self.positions;
-        HeapExtent { items: self.lasting.len(), nodes: owners.len(), rulesets: rulesets.len() }
+        HeapExtent {
+            items: self.lasting.len(),
+            nodes: owners.len(),
+            rulesets: rulesets.len(),
+            shorts: self.shorts.len(),
+        }
     }
 
     /// Frees all that was kept since `extent`. Nothing may refer to it any longer.
@@ -168,6 +176,7 @@ impl Heap {
         self.known.shrink_to_fit(|&known| FxBuildHasher.hash_one(within(&self.lasting, known)));
         self.comparisons = Comparisons::default();
         self.positions.truncate(extent.nodes, extent.rulesets);
+        self.shorts.truncate(extent.shorts);
     }
 
     /// Frees all scratch space.

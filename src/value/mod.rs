@@ -17,6 +17,7 @@ mod order;
 mod position;
 mod print;
 mod set;
+mod short;
 mod size;
 #[cfg(test)]
 mod tests;
@@ -32,6 +33,7 @@ pub use print::{Bracketed, OLD, Printed, Printer};
 pub use set::ones;
 
 use crate::ir::{Builtin, FunctionId, GameId};
+use crate::theory::partizan::Short;
 
 /// Each payload is one word, so that a value travels in two registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,6 +45,8 @@ pub enum Value {
     /// The numerator and the denominator, in lowest terms, of a number that is not whole.
     Fraction(Slice),
     Inf,
+    /// The value of a partizan game that is no number.
+    Form(Short),
     False,
     True,
     /// Code points, as numbers.
@@ -77,6 +81,7 @@ macro_rules! itemless {
     () => {
         Value::Int(_)
             | Value::Inf
+            | Value::Form(_)
             | Value::False
             | Value::True
             | Value::Atom(_)
@@ -94,6 +99,7 @@ use itemless;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Sort {
     Number,
+    Form,
     Truth,
     Text,
     List,
@@ -115,6 +121,7 @@ impl Value {
     pub fn sort(self) -> Sort {
         match self {
             Self::Int(_) | Self::Big(_) | Self::Fraction(_) | Self::Inf => Sort::Number,
+            Self::Form(_) => Sort::Form,
             Self::False | Self::True => Sort::Truth,
             Self::Text(_) => Sort::Text,
             Self::List(_) | Self::Packed(_) | Self::Range(_) => Sort::List,
@@ -176,6 +183,7 @@ impl Value {
             Self::Nothing => (17, 0),
             Self::Map(slice) => (20, slice.0),
             Self::Board(slice) => (21, slice.0),
+            Self::Form(short) => (22, short.0.into()),
         }
     }
 
@@ -198,6 +206,7 @@ impl Sort {
     pub fn name(self) -> &'static str {
         match self {
             Self::Number => "a number",
+            Self::Form => "a form",
             Self::Truth => "a truth value",
             Self::Text => "a text",
             Self::List => "a list",

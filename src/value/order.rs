@@ -139,6 +139,7 @@ impl Heap {
             (True, False) | (Compound(_), Atom(_)) | (Function(_), Builtin(_)) | (Nothing, Report(_)) => {
                 Ordering::Greater
             }
+            (Form(a), Form(b)) => self.shorts.order(a, b),
             (Range(a), Range(b)) => self.range_parts(a).cmp(&self.range_parts(b)),
             (Map(a), Map(b)) => self.order_items(self.by_turns(a), self.by_turns(b)),
             (Board(a), Board(b)) => self.order_boards(a, b),
@@ -161,7 +162,7 @@ impl Heap {
             (Text(_) | List(_) | Packed(_) | Range(_) | Set(_) | Bits(_), _) => {
                 self.order_items(self.iter(a), self.iter(b))
             }
-            (Map(_) | Board(_) | False | True | Atom(_) | Compound(_), _) => Ordering::Equal,
+            (Form(_) | Map(_) | Board(_) | False | True | Atom(_) | Compound(_), _) => Ordering::Equal,
             (Ruleset(_) | Family(_) | Function(_) | Builtin(_) | Report(_) | Nothing, _) => Ordering::Equal,
         }
     }

@@ -9,9 +9,13 @@ use crate::limits::{Limits, with_stack};
 use crate::syntax::quoted;
 use crate::theory::Compound;
 use crate::theory::exact::whole::{Whole, bits, count_work, saturated};
+use crate::theory::partizan::{Notation, Short};
 
 /// Marks what was made under definitions that have changed. It is no source, so it cannot pass for the present game.
 pub const OLD: &str = "<old>";
+
+/// A form shares its parts, so that its spelling may be exponentially longer. Past this it is cut short.
+const LONGEST_FORM: usize = 100_000;
 
 pub struct Printer<'a> {
     heap: &'a Heap,
@@ -119,6 +123,7 @@ impl<'a> Printer<'a> {
                 self.value(heap.items(parts)[1])?;
             }
             Value::Inf => self.out += "inf",
+            Value::Form(short) => self.form(short),
             Value::False => self.out += "false",
             Value::True => self.out += "true",
             Value::Text(text) => {
@@ -151,6 +156,12 @@ impl<'a> Printer<'a> {
             Value::Report(_) | Value::Nothing => self.out += "<report>",
         }
         Ok(())
+    }
+
+    fn form(&mut self, short: Short) {
+        let spelled = self.heap.shorts.spell(short, Notation::Source, self.room.min(LONGEST_FORM));
+        self.is_cut |= spelled.ends_with('…');
+        self.out += &spelled;
     }
 
     /// Digits past the room are divided away first, which is quicker than to spell them.

@@ -452,6 +452,11 @@ impl Walk<'_, '_> {
     }
 
     fn contents(&mut self, value: Value) -> Attempt<()> {
+        if let Value::Form(_) = value {
+            let source = self.solving.print(|out| out.value(value))?;
+            self.key.text("form").text(&source.text);
+            return if source.is_cut { unfit("holds a huge form") } else { Ok(()) };
+        }
         let heap = &self.solving.heap;
         let (word, items) = match value {
             Value::Big(parts) => ("big", heap.items(parts).to_vec()),

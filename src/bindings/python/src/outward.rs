@@ -71,6 +71,7 @@ impl<'py> Writer<'_, 'py> {
                 let map = complete(map.into_any(), count)?;
                 if is_key { self.values.call_method1("FrozenDict", (map,)) } else { Ok(map) }
             }
+            Data::Form(source) => self.sealed("Form", source),
             Data::Board(source) => self.sealed("Board", source),
             Data::Position(source) => self.sealed("Position", source),
             Data::Ruleset(source) => self.sealed("Ruleset", source),

@@ -1,4 +1,4 @@
-"""Kalmar, a language and solver for impartial combinatorial games.
+"""Kalmar, a language and solver for combinatorial games.
 
 >>> import kalmar
 >>> kalmar.Session().eval("grundy(kayles(n))", n=10)
@@ -14,7 +14,7 @@ from ._reports import Report, Table
 from ._session import Session
 from ._sweep import sweep
 from ._sweep_member import Member, Sweep, SweepError
-from ._values import Board, FrozenDict, Function, Position, Ruleset
+from ._values import Board, Form, FrozenDict, Function, Position, Ruleset
 
 __all__ = [
     "Board",
@@ -22,6 +22,7 @@ __all__ = [
     "ConversionError",
     "Error",
     "Fix",
+    "Form",
     "FrozenDict",
     "Function",
     "LimitError",

@@ -13,9 +13,9 @@ from typing import Any
 from ._errors import CheckError, ConversionError, Error, Fix, LimitError, Place, Problem
 from ._reports import Report, _Look, of_fields
 from ._session import Session
-from ._values import Board, FrozenDict, Function, Position, Ruleset, Sealed
+from ._values import Board, Form, FrozenDict, Function, Position, Ruleset, Sealed
 
-_SEALED = {kind.__name__.lower(): kind for kind in (Board, Function, Position, Ruleset)}
+_SEALED = {kind.__name__.lower(): kind for kind in (Board, Form, Function, Position, Ruleset)}
 _ERRORS = {kind.__name__: kind for kind in (CheckError, ConversionError, Error, LimitError)}
 _DECIMAL_BELOW = 10**10_000
 """Python takes quadratic time over decimal digits."""

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import cached_property
 from typing import Any, NoReturn
 
@@ -122,6 +123,60 @@ class Ruleset(Parametrised):
 
 class Function(Sealed):
     """A function, which can be passed back in."""
+
+
+class Form(Sealed):
+    """The value of a partizan game that is no number. `<` and its like are the partial order of games."""
+
+    @cached_property
+    def outcome(self) -> str:
+        """As Kalmar's `outcome` gives it."""
+        outcome: str = self._ask("outcome")
+        return outcome
+
+    @cached_property
+    def mean(self) -> int | Fraction:
+        mean: int | Fraction = self._ask("mean")
+        return mean
+
+    @cached_property
+    def temperature(self) -> int | Fraction:
+        temperature: int | Fraction = self._ask("temperature")
+        return temperature
+
+    def _with(self, source: str, other: object) -> Any:
+        if not isinstance(other, Form | int | Fraction):
+            return NotImplemented
+        return self._session.eval(source, it=self, other=other)
+
+    def __neg__(self) -> Any:
+        return self._with("other - it", 0)
+
+    def __add__(self, other: object) -> Any:
+        return self._with("it + other", other)
+
+    __radd__ = __add__
+
+    def __sub__(self, other: object) -> Any:
+        return self._with("it - other", other)
+
+    def __rsub__(self, other: object) -> Any:
+        return self._with("other - it", other)
+
+    def __rmul__(self, other: object) -> Any:
+        return self._with("other * it", other)
+
+    def __lt__(self, other: object) -> Any:
+        return self._with("it < other", other)
+
+    def __le__(self, other: object) -> Any:
+        return self._with("it <= other", other)
+
+    def __gt__(self, other: object) -> Any:
+        return self._with("it > other", other)
+
+    def __ge__(self, other: object) -> Any:
+        return self._with("it >= other", other)
 
 
 class Board(Sealed):
