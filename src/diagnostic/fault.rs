@@ -33,6 +33,8 @@ pub enum Reason {
     Budget,
     /// It is time to try another way. Whoever set the alarm catches this.
     Alarm,
+    /// What is only for impartial games has met a partizan one. It alone is no limit.
+    Partizan,
 }
 
 /// One word wide, so that a `Result` of a value stays in registers.
@@ -79,7 +81,8 @@ impl Fault {
 
     #[cold]
     pub fn because(reason: Reason, message: impl Into<String>) -> Self {
-        let mut fault = Self::caused(Cause::Limit, message);
+        let mut fault =
+            Self::caused(if reason == Reason::Partizan { Cause::Error } else { Cause::Limit }, message);
         fault.0.reason = Some(reason);
         fault
     }

@@ -51,6 +51,7 @@ impl Evaluator {
     pub(super) fn negate(&mut self, value: Value) -> Result<Value> {
         match value.int().and_then(i64::checked_neg) {
             Some(negated) => Ok(Value::Int(negated)),
+            None if matches!(value, Value::Atom(_) | Value::Compound(_)) => self.heap.negative(value),
             None => self.rational("`-`", value).and_then(|number| self.heap.rational(&-number)),
         }
     }

@@ -320,6 +320,9 @@ impl Evaluator {
         };
         let hint = match (kind, given, value) {
             _ if has_fraction => Some(ROUNDING.to_owned()),
+            (Kind::Choice(_), ..) if &**name == "player" && given != Sort::Text => Some(
+                "a variable called `left` or `right` hides that word: write \"left\" or \"right\"".to_owned(),
+            ),
             (Kind::Choice(words), _, Value::Text(text)) => {
                 nearest(&self.heap.string(text), words.iter().map(|word| &**word))
                     .map(|near| format!("did you mean `{near}`?"))

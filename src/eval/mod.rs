@@ -47,7 +47,7 @@ use self::fragments::Fragments;
 use self::functions::Functions;
 pub use self::indexing::no_field;
 use self::moves::CompiledGame;
-pub use self::moves::{Move, Only};
+pub use self::moves::{Move, Movers, Only};
 pub use self::oracle::{FileRequest, Foreseen, Lent, Oracle, Question, Request, Run, Survey, Sweep};
 use self::preview::Preview;
 use crate::definitions::Definitions;

@@ -11,10 +11,11 @@ use super::inverse::Inverse;
 use super::oracle::{Lends, Lent};
 use super::same::SameRule;
 use super::targets::{CompiledTarget, Role};
-use crate::diagnostic::{Cause, Fault, Result, Span};
+use crate::diagnostic::{Cause, Fault, Reason, Result, Span};
 use crate::ir::{Condition, Expr, ExprKind, Game, GameId, Name, Order, Pattern, Rule, Slot};
 use crate::theory::exact::Whole;
-use crate::value::{Node, RulesetId, Site, Value};
+use crate::theory::{Compound, Player};
+use crate::value::{Node, Ruleset, RulesetId, Site, Value};
 
 pub struct CompiledGame {
     pub game: Arc<Game>,
@@ -27,6 +28,7 @@ pub struct CompiledGame {
     pub conditions: Vec<(Test, Option<Order>)>,
     body: Vec<CompiledRule>,
     pub same: Vec<SameRule>,
+    is_partizan: bool,
 }
 
 enum CompiledRule {
@@ -35,6 +37,7 @@ enum CompiledRule {
 }
 
 struct MoveLine {
+    player: Option<Player>,
     span: Span,
     clauses: Clauses,
     target: CompiledTarget,
@@ -46,10 +49,21 @@ struct MoveLine {
 /// One binding of a `move` line.
 pub struct Move {
     pub line: Span,
+    /// Whose move it is, unless it is open to both.
+    pub player: Option<Player>,
     /// Those of its clauses, except `_` and any that a later one hides.
     pub variables: Vec<(Name, Value)>,
     /// The position, or else the call that is none.
     pub target: Result<Value, String>,
+}
+
+/// Whose moves are listed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Movers {
+    /// It must make no difference, so a partizan position is refused.
+    Impartial,
+    Both,
+    Only(Player),
 }
 
 /// The moves that are wanted. Others may be passed over.
@@ -68,9 +82,10 @@ impl Evaluator {
         &mut self,
         oracle: &mut O,
         node: Node,
+        movers: Movers,
         mut visit: impl FnMut(&mut Self, &mut O, Value) -> Result<bool>,
     ) -> Result<()> {
-        self.run_rules(oracle, node, Landing::default(), None, &mut |ev, oracle, _, target| {
+        self.run_rules(oracle, node, movers, Landing::default(), None, &mut |ev, oracle, _, target| {
             target.map_or(Ok(true), |option| visit(ev, oracle, option))
         })
     }
@@ -80,17 +95,20 @@ impl Evaluator {
         &mut self,
         oracle: Lent,
         node: Node,
+        movers: Movers,
         only: Option<Only>,
         mut visit: impl FnMut(Move) -> bool,
     ) -> Result<()> {
-        self.run_rules(oracle, node, Landing::spelling(), only, &mut |ev, _, line, target| {
+        let is_negated = self.heap.is_negated(Value::Atom(node));
+        self.run_rules(oracle, node, movers, Landing::spelling(), only, &mut |ev, _, line, target| {
             let mut variables: Vec<(Name, Value)> = vec![];
             for (slot, name) in line.clauses.variables(true).into_iter().filter(|(_, name)| &**name != "_") {
                 variables.retain(|(earlier, _)| *earlier != name);
                 variables.push((name, ev.heap.keep(ev.slot(slot))?));
             }
             let target = if let Ok(option) = target { Ok(ev.heap.keep(option)?) } else { target };
-            Ok(visit(Move { line: line.span, variables, target }))
+            let player = line.player.map(|player| if is_negated { player.other() } else { player });
+            Ok(visit(Move { line: line.span, player, variables, target }))
         })
     }
 
@@ -100,6 +118,7 @@ impl Evaluator {
         &mut self,
         oracle: &mut O,
         node: Node,
+        movers: Movers,
         mut landing: Landing,
         only: Option<Only>,
         visit: &mut impl FnMut(&mut Self, &mut O, &MoveLine, Result<Value, String>) -> Result<bool>,
@@ -107,14 +126,25 @@ impl Evaluator {
         let Site::Rules(ruleset, arguments) = self.heap.site(node) else { return Ok(()) };
         self.limits.tick(4)?;
         let compiled = self.compiled_game(self.heap.ruleset(ruleset).id)?;
+        let is_negated = self.heap.ruleset(ruleset).is_negated;
+        let passed_over = match movers {
+            Movers::Impartial if compiled.is_partizan => return Err(self.needs_impartial(Value::Atom(node))),
+            Movers::Only(player) => Some(if is_negated { player } else { player.other() }),
+            Movers::Impartial | Movers::Both => None,
+        };
+        // The rules run as they are written, and each target is negated after.
+        let written = if is_negated { self.heap.negated(ruleset)? } else { ruleset };
         let was_in_rules = std::mem::replace(&mut self.is_in_rules, true);
-        let (start, mark) = (self.push_ruleset(ruleset), self.heap.mark());
+        let (start, mark) = (self.push_ruleset(written), self.heap.mark());
         self.heap.unpack(ruleset, arguments, &mut self.stack);
         let result = self.in_frame(start, compiled.game.frame, |ev| {
             for rule in &compiled.body {
                 let goes_on = match rule {
                     CompiledRule::Let(pattern, value) => {
                         value.get(ev, oracle.lend()).and_then(|value| ev.bind(pattern, value)).map(|()| true)
+                    }
+                    CompiledRule::Move(MoveLine { player: own @ Some(_), .. }) if *own == passed_over => {
+                        continue;
                     }
                     CompiledRule::Move(line @ MoveLine { inverse: Some(inverse), .. })
                         if let Some(Only::Heaps(heaps)) = only =>
@@ -170,9 +200,29 @@ impl Evaluator {
             }
             no_move => return Ok(no_move),
         };
-        let Some(kind) = self.heap.ruleset(ruleset).mark else { return Ok(Ok(target)) };
+        let &Ruleset { mark, is_negated, .. } = self.heap.ruleset(ruleset);
+        let target = if is_negated { self.heap.negative(target)? } else { target };
+        let Some(kind) = mark else { return Ok(Ok(target)) };
         self.refuse_empty_heap(target, kind, line.place)?;
         self.heap.recast(target, kind).map(Ok)
+    }
+
+    /// Partizan positions combine by `+` alone.
+    pub fn refuse_partizan(&self, kind: Compound, pieces: &[Value]) -> Result<()> {
+        let is_unfit = |piece: &&Value| kind != Compound::Disjunctive && self.heap.is_partizan(**piece);
+        let Some(&piece) = pieces.iter().find(is_unfit) else { return Ok(()) };
+        let message =
+            format!("{} is partizan, and cannot be in a {} compound", self.brief(piece), kind.name());
+        Err(Fault::new(message).hint("partizan positions combine by `+` and `-` alone"))
+    }
+
+    #[cold]
+    pub fn needs_impartial(&self, position: Value) -> Fault {
+        let message = format!("this is only for impartial games, and {} is partizan", self.brief(position));
+        Fault::because(Reason::Partizan, message).hint(
+            "ask for `value(g)`, `outcome(g)` or `temperature(g)`; for moves name a player, as in \
+             `options(g, left)` or `winning(g, right)`",
+        )
     }
 
     #[cold]
@@ -226,7 +276,8 @@ impl Compiler<'_> {
                 Rule::Let(pattern, value) => {
                     CompiledRule::Let(pattern.clone(), self.body_let(pattern, value, &mut steady)?)
                 }
-                Rule::Move { target, clauses, span } => CompiledRule::Move(MoveLine {
+                Rule::Move { player, target, clauses, span } => CompiledRule::Move(MoveLine {
+                    player: *player,
                     span: *span,
                     inverse: self.inverse(target, clauses)?.map(Box::new),
                     target: self.target(target, Role::Whole)?,
@@ -239,7 +290,17 @@ impl Compiler<'_> {
         let same = self.same_rules(&game, &mut steady)?;
         let rule_defaults = game.rules.as_ref().map_or(Ok(vec![]), |rules| self.defaults(rules))?;
         let defaults = self.defaults(&game.position)?;
-        Ok(CompiledGame { game, rule_defaults, defaults, tests, steady_tests, conditions, body, same })
+        Ok(CompiledGame {
+            is_partizan: game.is_partizan(),
+            game,
+            rule_defaults,
+            defaults,
+            tests,
+            steady_tests,
+            conditions,
+            body,
+            same,
+        })
     }
 
     /// The value of a `let`. If it depends on the ruleset alone, its variables join the `steady` slots.

@@ -103,6 +103,11 @@ impl Evaluator {
                 (_, Number, Number) if !matches!(operator, Select | Conjoin | Join) => self
                     .calculate(operator, a, b)
                     .map_err(|fault| self.with_operands(fault, operator, a, b, spans)),
+                (Subtract, Position | Ruleset, _) | (Subtract, _, Position | Ruleset) => {
+                    let b = if b.sort() == Ruleset { self.position(oracle, b) } else { Ok(b) };
+                    let b = b.and_then(|b| self.negate(b)).map_err(|fault| fault.at(spans[1]))?;
+                    self.operate(oracle, Add, a, b, spans)
+                }
                 (Subtract, Set, Set) => self.merge(a, b, |a, b| a && !b),
                 (BitOr, Set, Set) => self.merge(a, b, |a, b| a || b),
                 (BitAnd, Set, Set) => self.merge(a, b, |a, b| a && b),
@@ -132,6 +137,7 @@ impl Evaluator {
         };
         let a = self.position(oracle, a).map_err(|fault| fault.at(spans[0]))?;
         let b = self.position(oracle, b).map_err(|fault| fault.at(spans[1]))?;
+        self.refuse_partizan(kind, &[a, b])?;
         self.heap.compound(kind, &[a, b])
     }
 
@@ -204,7 +210,10 @@ impl Evaluator {
         let kind = self.compound_named(compound)?;
         match game {
             Value::Ruleset(ruleset) => self.heap.marked(ruleset, kind).map(Value::Ruleset),
-            _ => self.position(oracle, game).and_then(|position| self.heap.recast(position, kind)),
+            _ => {
+                let position = self.position(oracle, game)?;
+                self.refuse_partizan(kind, &[position]).and_then(|()| self.heap.recast(position, kind))
+            }
         }
     }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::Evaluator;
 use crate::diagnostic::{Result, SourceId, Span};
 use crate::ir::{Argument, Builtin, Clause, Expr, ExprKind, Name, Program, QuestionKind, ReportKind};
-use crate::theory::Play;
+use crate::theory::{Play, Player};
 use crate::value::{Heap, RulesetId, Value};
 
 pub trait Oracle {
@@ -75,6 +75,7 @@ impl Lends for dyn Oracle + '_ {
 pub struct Question {
     pub kind: QuestionKind,
     pub play: Play,
+    pub player: Option<Player>,
 }
 
 /// A question about a position that is written as a call.
@@ -98,7 +99,7 @@ impl<'a> QuestionAtCall<'a> {
             _ => return None,
         };
         let ExprKind::Call { callee, arguments } = &position.value.kind else { return None };
-        Some(Self { question: Question { kind, play }, callee, arguments })
+        Some(Self { question: Question { kind, play, player: None }, callee, arguments })
     }
 }
 

@@ -142,7 +142,11 @@ impl Compiler<'_> {
                     return Ok(());
                 }
                 let heap = Argument { name: None, ..limit.clone() };
-                (Question { kind: QuestionKind::Grundy, play: Play::Normal }, &ruleset.value, vec![heap])
+                (
+                    Question { kind: QuestionKind::Grundy, play: Play::Normal, player: None },
+                    &ruleset.value,
+                    vec![heap],
+                )
             }
             ExprKind::Call { callee, arguments }
                 if let Some(asked) = QuestionAtCall::of(program, callee, arguments) =>

@@ -27,7 +27,9 @@ impl Evaluator {
             return Ok(Value::Family(id));
         }
         let arguments = self.heap.list(&[])?;
-        Ok(Value::Ruleset(self.heap.intern_ruleset(Ruleset { id, game, arguments, mark: None })?.0))
+        Ok(Value::Ruleset(
+            self.heap.intern_ruleset(Ruleset { id, game, arguments, mark: None, is_negated: false })?.0,
+        ))
     }
 
     /// Whether neither its game nor any game or function among its arguments has been replaced.
@@ -103,7 +105,9 @@ impl Evaluator {
         self.arrange(oracle, &callee, call, start)?;
         let arguments = self.heap.list(&self.stack[start + 1..start + game.first_position_slot()])?;
         let ruleset = Value::Ruleset(
-            self.heap.intern_ruleset(Ruleset { id, game: game.clone(), arguments, mark: None })?.0,
+            self.heap
+                .intern_ruleset(Ruleset { id, game: game.clone(), arguments, mark: None, is_negated: false })?
+                .0,
         );
         self.stack[start] = ruleset;
         // A test of the rule parameters alone may refuse them with an error, which belongs at this call.

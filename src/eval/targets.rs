@@ -37,7 +37,8 @@ impl Compiler<'_> {
                 })
             }
             (&ExprKind::Binary(operator, ref left, ref right), Role::Whole | Role::Piece)
-                if operator.compound().is_some() || operator == Binary::Multiply =>
+                if operator.compound().is_some()
+                    || matches!(operator, Binary::Multiply | Binary::Subtract) =>
             {
                 let (spans, left, right) = (
                     [left.span, right.span],
@@ -51,6 +52,12 @@ impl Compiler<'_> {
                         }
                         (a, b) => ev.operate(oracle, operator, a, b, &spans),
                     }
+                })
+            }
+            (ExprKind::Negate(game), Role::Whole | Role::Piece) => {
+                let game = self.target(game, role)?;
+                Box::new(move |ev, oracle, landing| {
+                    game(ev, oracle, landing).and_then(|game| ev.negate(game).map_err(|fault| fault.at(span)))
                 })
             }
             (ExprKind::As { game, compound }, Role::Whole | Role::Piece) => {

@@ -103,6 +103,9 @@ pub enum Type {
     Cell,
     Position,
     Play,
+    Player,
+    /// A player, or in its place the play.
+    Turn,
     /// A kind of compound.
     Rule,
 }

@@ -11,7 +11,7 @@ macro_rules! with_builtins {
         $reader! {
             "Values of a position" {
                 Outcome = question outcome(g: Position, play: Play = normal) -> Text,
-                    "\"P\" if the player who just moved wins, \"N\" if the player to move wins, \"D\" for endless play.";
+                    "\"P\" if the player who just moved wins, \"N\" if the player to move wins, \"D\" for endless play; \"L\" or \"R\" if that player wins whoever starts.";
                 Good = question good(g: Position, play: Play = normal) -> Truth,
                     "Whether the player who just moved wins.";
                 Grundy = question grundy(g: Position, play: Play = normal) -> Any,
@@ -22,9 +22,10 @@ macro_rules! with_builtins {
                 Remoteness = question remoteness(g: Position, play: Play = normal) -> Any, "Another name for `ks`.";
                 Suspense = question suspense(g: Position, play: Play = normal) -> Int,
                     "How long play lasts if the winner delays and the loser hurries.";
-                Winning = question winning(g: Position, play: Play = normal) -> List, "The options that are good.";
-                Best = question best(g: Position, play: Play = normal) -> Position,
-                    "An option that wins fastest, else one that draws, else one that loses slowest.";
+                Winning = question winning(g: Position, player: Turn = none, play: Play = normal) -> List,
+                    "The options that are good; in a partizan game, those of a player after which the opponent loses.";
+                Best = question best(g: Position, player: Turn = none, play: Play = normal) -> Position,
+                    "An option that wins fastest, else one that draws, else one that loses slowest. In a partizan game, the first that no other beats in value for the player.";
                 Line = question line(g: Position, play: Play = normal) -> List,
                     "The position, and then each best move to the end.";
                 Genus = question genus(g: Position) -> List,
@@ -34,11 +35,11 @@ macro_rules! with_builtins {
                 IsTame = question is_tame(g: Position) -> Truth,
                     "Whether the misère form of g, and all that play can reach from it, look like positions of nim.";
                 Birthday = question birthday(g: Position) -> Int, "The most moves that can follow one another.";
-                Options = question options(g: Position) -> List,
+                Options = question options(g: Position, player: Player = none) -> List,
                     "The positions one move away, in the order of the rules; for a compound, sorted.";
-                Moves = question moves(g: Position) -> List,
+                Moves = question moves(g: Position, player: Player = none) -> List,
                     "A map for each move: the variables of its `move` line, the `piece` in which it is made, and the `option` that it leaves.";
-                WinningMoves = question winning_moves(g: Position, play: Play = normal) -> List,
+                WinningMoves = question winning_moves(g: Position, player: Turn = none, play: Play = normal) -> List,
                     "The `moves` whose option is good.";
                 Positions = question positions(g: Position) -> List,
                     "Every position that play can reach, `g` included, sorted.";

@@ -7,6 +7,7 @@ use super::{
     Signature, Slot,
 };
 use crate::diagnostic::Span;
+use crate::theory::Player;
 
 /// Everything defined so far. Functions and games are only ever added, since a value may still
 /// hold one that has been replaced.
@@ -126,6 +127,11 @@ pub struct Game {
 impl Game {
     pub const SELF: Slot = 0;
 
+    /// Whether a line is for one player alone.
+    pub fn is_partizan(&self) -> bool {
+        self.body.iter().any(|rule| matches!(rule, Rule::Move { player: Some(_), .. }))
+    }
+
     /// The slot of the first position parameter.
     pub fn first_position_slot(&self) -> Slot {
         1 + self.rules.as_ref().map_or(0, |rules| rules.parameters.len())
@@ -136,6 +142,8 @@ impl Game {
 pub enum Rule {
     Let(Pattern, Expr),
     Move {
+        /// Without one, the move is open to both.
+        player: Option<Player>,
         target: Expr,
         clauses: Vec<Clause>,
         span: Span,

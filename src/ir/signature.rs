@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::{Argument, Builtin, Expr, ExprKind, Name, Type};
 use crate::diagnostic::{Fault, Result, SourceId, Span, counted, nearest};
-use crate::theory::{Compound, Play};
+use crate::theory::{Compound, Play, Player};
 
 #[derive(Clone, Debug, Default)]
 pub struct Signature {
@@ -57,6 +57,13 @@ pub enum Binding {
     Heaps,
 }
 
+impl Parameter {
+    /// Whether it is the player of a built-in.
+    pub fn is_player(&self) -> bool {
+        &*self.name == "player" && self.default.as_ref().is_some_and(|default| default.span.in_prelude())
+    }
+}
+
 impl Builtin {
     /// A default in it is only a placeholder: the built-in's own code gets the declared one.
     pub fn signature(self) -> &'static Signature {
@@ -73,6 +80,8 @@ impl Signature {
             name: name.into(),
             kind: match own {
                 Type::Play => choice(&Play::NAMES),
+                Type::Player => choice(&Player::NAMES),
+                Type::Turn => choice(&[&Play::NAMES[..], &Player::NAMES].concat()),
                 Type::Rule => choice(&Compound::NAMES),
                 _ => Kind::Any,
             },

@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use super::code::{FAULTY, Translator};
 use crate::diagnostic::{Fault, Span, counted, nearest};
+use crate::ir::Parameter;
 use crate::ir::{
     Argument, Binary, Builtin, Class, Clause, Comparison, Expr, ExprKind, Function, Game, Kind, Meaning,
     Name, Pattern, Signature, Takes,
 };
 use crate::syntax::tree::{self, ExprKind as Written, Operator};
 use crate::theory::Play;
+use crate::theory::Player;
 
 /// What a call is known to call.
 enum KnownCallee {
@@ -262,8 +264,14 @@ impl Translator<'_, '_> {
                 return Argument { name: Some(bound.name.clone()), value: Expr { kind, span }, span };
             }
         }
-        let value =
-            self.value_for(parameter.map_or(&Kind::Any, |parameter| &parameter.kind), &argument.value);
+        // Users often have variables called `left` and `right`, so as a built-in's player those win.
+        let is_hidden = parameter.is_some_and(Parameter::is_player)
+            && argument
+                .value
+                .name()
+                .is_some_and(|name| Player::named(name).is_some() && self.is_variable(name));
+        let kind = parameter.filter(|_| !is_hidden).map_or(&Kind::Any, |parameter| &parameter.kind);
+        let value = self.value_for(kind, &argument.value);
         Argument { name: argument.name.as_ref().map(|name| name.text.clone()), value, span }
     }
 

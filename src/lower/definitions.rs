@@ -102,10 +102,10 @@ impl Translator<'_, '_> {
                 let (pattern, value) = self.binding(pattern, value);
                 Some(Rule::Let(pattern, value))
             }
-            StatementKind::Move(target, clauses) => {
+            &StatementKind::Move(player, ref target, ref clauses) => {
                 self.refuse_several_targets(target, statement.span);
                 let (clauses, target) = self.under(clauses, |code| code.expr(target));
-                Some(Rule::Move { target, clauses, span: statement.span })
+                Some(Rule::Move { player, target, clauses, span: statement.span })
             }
             StatementKind::Same(target, clauses) => {
                 let (clauses, target) = self.under(clauses, |code| code.expr(target));

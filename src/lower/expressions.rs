@@ -287,7 +287,7 @@ impl Translator<'_, '_> {
             ExprKind::Call { callee, .. } => {
                 let ExprKind::Global(global) = callee.kind else { return None };
                 let is_outcome = self.program.resolve(global).1 == Meaning::Builtin(Builtin::Outcome);
-                is_outcome.then(|| ("an outcome".into(), ["P", "N", "D"].map(Name::from).into()))
+                is_outcome.then(|| ("an outcome".into(), ["P", "N", "D", "L", "R"].map(Name::from).into()))
             }
             _ => None,
         }

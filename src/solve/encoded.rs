@@ -1,6 +1,7 @@
 //! Values as the tables of the search keep them: one word for each position.
 
 use crate::theory::forms::Form;
+use crate::theory::partizan::Short;
 use crate::theory::values::{Foreclosed, Length, Nimber, Outcome, Tameness};
 use crate::value::Node;
 
@@ -41,6 +42,7 @@ packing!(Nimber, |nimber| nimber.0, |bits| Nimber(bits));
 packing!(Length, |length| length.0, |bits| Length(bits));
 packing!(Node, |node| node.0 as u64, |bits| Node(bits as usize));
 packing!(Form, |form| form.0.into(), |bits| Form(bits as u32));
+packing!(Short, |short| short.0.into(), |bits| Short(bits as u32));
 packing!(GenusId, |genus| genus.0 as u64, |bits| GenusId(bits as usize));
 packing!(bool, |truth| truth.into(), |bits| bits != 0);
 packing!(Outcome, |outcome| outcome as u64, |bits| match bits {
@@ -78,6 +80,9 @@ packing!(
 const WILD: u64 = (1 << 63) - 1;
 
 impl Encoded {
+    /// Among the values of a position's options, it parts Left's from Right's.
+    pub const BAR: Self = Self(1 << 32);
+
     /// The largest Grundy value that fits beside a tameness.
     pub const MOST_TAME: Nimber = Nimber(WILD >> 1);
 

@@ -5,8 +5,9 @@ use super::measure::{EncodedLaw, Measure};
 use super::search::Found;
 use super::{Solver, Solving};
 use crate::diagnostic::{Fault, Reason, Result};
+use crate::eval::Evaluator;
 use crate::theory::exact::Whole;
-use crate::theory::values::{Law, Length, Outcome, Tameness};
+use crate::theory::values::{Law, Length, Nimber, Outcome, Tameness};
 use crate::theory::{Compound, Play};
 use crate::value::{Copies, Node, Slice, Value};
 
@@ -40,6 +41,9 @@ impl Solving<'_> {
     /// `None` if the compound is reduced and has no law, so that its options must be searched.
     #[inline]
     pub(super) fn by_law(&mut self, pieces: Slice, measure: Measure) -> Result<Option<Found>> {
+        if measure.is_partizan() {
+            return self.by_values(pieces, measure);
+        }
         if measure != Measure::Outcome(Play::Misere) || pieces.kind() != Compound::Disjunctive {
             return self.by_components(pieces, measure);
         }
@@ -99,7 +103,7 @@ impl Solving<'_> {
                 Tameness::from(value).genus().map(|genus| solver.keep_genus(genus))
             }),
             Measure::Grundy(Play::Normal) | Measure::Ks(_) | Measure::Suspense(_) => Ok(None),
-            Measure::Foreclosed(_) | Measure::Tameness => Ok(None),
+            Measure::Foreclosed(_) | Measure::Tameness | Measure::Canonical | Measure::Wins(..) => Ok(None),
             Measure::MisereForm if kind == Compound::Disjunctive => {
                 self.add_pieces(pieces, measure, |solving, total, form, count| {
                     solving.add_copies(total.into(), form.into(), count).map(Encoded::from)
@@ -115,6 +119,35 @@ impl Solving<'_> {
                 }),
             Measure::Finite | Measure::Form | Measure::MisereForm | Measure::Birthday => Ok(None),
         }
+    }
+
+    /// In normal play the values of a sum's pieces add. Any other compound is impartial, and has a nimber.
+    fn by_values(&mut self, pieces: Slice, measure: Measure) -> Result<Option<Found>> {
+        if matches!(measure, Measure::Wins(_, Play::Misere)) {
+            return Ok(None);
+        }
+        let found = match pieces.kind() {
+            Compound::Disjunctive => {
+                self.add_pieces(pieces, Measure::Canonical, |solving, total, value, count| {
+                    let Evaluator { heap, limits, .. } = &mut *solving.evaluator;
+                    let copies = if count.is_one() {
+                        value.into()
+                    } else {
+                        heap.shorts.times(&count, value.into(), limits)?
+                    };
+                    heap.shorts.add(total.into(), copies, limits).map(Encoded::from)
+                })?
+            }
+            kind => {
+                self.refuse_partizan(kind, self.heap.items(pieces))?;
+                Some(match self.look_up(Value::Compound(pieces), Measure::Grundy(Play::Normal))? {
+                    Found::Known(grundy) => Found::Known(self.nimber(&Nimber::from(grundy).0.into())?.into()),
+                    other => other,
+                })
+            }
+        };
+        let Some(Found::Known(value)) = found else { return Ok(found) };
+        self.of_value(value.into(), measure).map(|value| Some(Found::Known(value)))
     }
 
     /// A law in which every copy of a piece counts. `add` takes the total so far, a piece's value and its count.

@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use super::Solver;
 use crate::diagnostic::Result;
-use crate::eval::{Evaluator, FileRequest, Request, Survey, Sweep};
+use crate::eval::{Evaluator, FileRequest, Movers, Request, Survey, Sweep};
 use crate::ir::{Expr, ReportKind};
 use crate::value::{Node, RulesetId, Value};
 
@@ -76,10 +76,11 @@ impl Solving<'_> {
     pub(super) fn each_move(
         &mut self,
         node: Node,
+        movers: Movers,
         mut visit: impl FnMut(&mut Solving, Value) -> Result<bool>,
     ) -> Result<()> {
         self.lend(|ev, oracle| {
-            ev.each_move(oracle, node, |ev, oracle, option| visit(&mut oracle.with(ev), option))
+            ev.each_move(oracle, node, movers, |ev, oracle, option| visit(&mut oracle.with(ev), option))
         })
     }
 

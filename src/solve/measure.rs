@@ -5,8 +5,9 @@ use std::fmt::{self, Display};
 use std::ops::{Index, IndexMut};
 
 use super::encoded::Encoded;
+use crate::eval::Movers;
 use crate::theory::values::{Foreclosed, Law, Length, Nimber, Outcome, Tameness};
-use crate::theory::{Compound, Play};
+use crate::theory::{Compound, Play, Player};
 use crate::value::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,6 +27,10 @@ pub enum Measure {
     Genus,
     /// The most moves that can follow one another.
     Birthday,
+    /// The canonical form in normal play, of a partizan position too.
+    Canonical,
+    /// Whether this player wins by moving first.
+    Wins(Player, Play),
 }
 
 /// The value of some measure. It displays as a user reads it.
@@ -43,6 +48,29 @@ pub enum Measured {
 }
 
 impl Measure {
+    /// Whether it tells the players apart.
+    #[inline]
+    pub(super) fn is_partizan(self) -> bool {
+        matches!(self, Self::Canonical | Self::Wins(..))
+    }
+
+    /// Whose options it needs. A canonical form needs Left's, and then in a second turn Right's.
+    #[inline]
+    pub(super) fn movers(self, is_second_turn: bool) -> Movers {
+        match self {
+            Self::Canonical => Movers::Only(Player::BOTH[usize::from(is_second_turn)]),
+            Self::Wins(player, _) => Movers::Only(player),
+            Self::Finite | Self::Birthday => Movers::Both,
+            _ => Movers::Impartial,
+        }
+    }
+
+    /// The same for the other player, and so what is asked of the options.
+    #[inline(always)]
+    pub(super) fn swapped(self) -> Self {
+        if let Self::Wins(player, play) = self { Self::Wins(player.other(), play) } else { self }
+    }
+
     pub(super) fn read(self, value: Encoded) -> Measured {
         match self {
             Self::Outcome(_) => Measured::Outcome(value.into()),
@@ -51,6 +79,7 @@ impl Measure {
             Self::Foreclosed(_) => Measured::Foreclosed(value.into()),
             Self::Tameness => Measured::Tameness(value.into()),
             Self::Finite | Self::Form | Self::MisereForm | Self::Genus => Measured::Finite,
+            Self::Canonical | Self::Wins(..) => Measured::Finite,
         }
     }
 
@@ -66,7 +95,12 @@ impl Measure {
             Self::Foreclosed(play) => Foreclosed::of(options.map(Encoded::into), play).into(),
             Self::Tameness => Tameness::of(options.map(Encoded::into)).into(),
             Self::Birthday => options.map(Length::from).max().map_or(Length(0), Length::next).into(),
+            Self::Wins(_, play) => match options.len() {
+                0 => (play == Play::Misere).into(),
+                _ => (!options.map(bool::from).all(|wins| wins)).into(),
+            },
             Self::Finite => Encoded::default(),
+            Self::Canonical => return Err(Structure::Canonical),
             Self::Form => return Err(Structure::Form),
             Self::MisereForm => return Err(Structure::MisereForm),
             Self::Genus => return Err(Structure::Genus),
@@ -79,7 +113,8 @@ impl Measure {
         match self {
             Self::Outcome(_) => Outcome::decided_by(option.into()).map(Encoded::from),
             Self::Tameness => Tameness::decided_by(option.into()).map(Encoded::from),
-            Self::Grundy(_) | Self::Ks(_) | Self::Suspense(_) | Self::Foreclosed(_) => None,
+            Self::Wins(..) => (!bool::from(option)).then(|| true.into()),
+            Self::Grundy(_) | Self::Ks(_) | Self::Suspense(_) | Self::Foreclosed(_) | Self::Canonical => None,
             Self::Finite | Self::Form | Self::MisereForm | Self::Genus | Self::Birthday => None,
         }
     }
@@ -97,6 +132,7 @@ impl Measure {
             Self::Birthday if kind == Compound::Conjunctive => Some(EncodedLaw::Length(Length::min)),
             Self::Birthday if kind == Compound::Continued => Some(EncodedLaw::Length(Length::max)),
             Self::Form | Self::MisereForm | Self::Genus | Self::Birthday => None,
+            Self::Canonical | Self::Wins(..) => None,
         }
     }
 
@@ -109,6 +145,7 @@ impl Measure {
             Self::Ks(play) | Self::Suspense(play) => Some(Length::from(value).outcome(play)),
             Self::Foreclosed(play) => Some(Foreclosed::from(value).outcome(play)),
             Self::Tameness => Tameness::from(value).grundy(Play::Misere).map(Nimber::outcome),
+            Self::Canonical | Self::Wins(..) => None,
             Self::Finite | Self::Form | Self::MisereForm | Self::Genus | Self::Birthday => None,
         }
     }
@@ -141,6 +178,8 @@ impl Measure {
             Self::MisereForm => 13,
             Self::Genus => 14,
             Self::Birthday => 15,
+            Self::Canonical => 16,
+            Self::Wins(player, play) => 17 + 2 * player as usize + play as usize,
         }
     }
 }
@@ -150,6 +189,7 @@ pub enum Structure {
     Form,
     MisereForm,
     Genus,
+    Canonical,
 }
 
 /// A measure's law, for values that are packed.
@@ -178,7 +218,7 @@ impl EncodedLaw {
 }
 
 #[derive(Default)]
-pub struct PerMeasure<T>(pub [T; 16]);
+pub struct PerMeasure<T>(pub [T; 21]);
 
 impl<T> Index<Measure> for PerMeasure<T> {
     type Output = T;

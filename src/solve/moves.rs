@@ -2,12 +2,12 @@
 
 use super::{Engine, Solving};
 use crate::diagnostic::{Fault, Result};
-use crate::eval::{Move, Only};
+use crate::eval::{Move, Movers, Only};
 use crate::ir::Name;
 use crate::limits::with_stack;
 use crate::theory::exact::Whole;
 use crate::theory::exact::whole::saturated;
-use crate::theory::{Compound, Play};
+use crate::theory::{Compound, Play, Player};
 use crate::value::Value;
 
 /// A move of a whole position. Its values are kept.
@@ -26,12 +26,8 @@ pub enum Sought {
     /// Those of just one among equal components.
     Distinct,
     Winning(Play),
-}
-
-impl Sought {
-    fn play(self) -> Option<Play> {
-        if let Self::Winning(play) = self { Some(play) } else { None }
-    }
+    /// One player's, or with a play just those that win.
+    Of(Player, Option<Play>),
 }
 
 /// What the other pieces of a sum mean for a win in one.
@@ -56,7 +52,17 @@ impl Solving<'_> {
         self.moves_to(position, None)
     }
 
-    /// The same, or with `heaps` at least those that leave one of them.
+    /// The same for one player.
+    pub fn moves_of(&mut self, position: Value, player: Player) -> Result<Vec<Move>> {
+        let mut moves = vec![];
+        self.each_tried_by(position, Movers::Only(player), None, |tried| {
+            moves.push(tried);
+            true
+        })?;
+        Ok(moves)
+    }
+
+    /// As [`Self::moves`], or with `heaps` at least those that leave one of them.
     fn moves_to(&mut self, position: Value, heaps: Option<&[Whole]>) -> Result<Vec<Move>> {
         let mut moves = vec![];
         self.each_tried(position, heaps.map(Only::Heaps), |tried| {
@@ -73,9 +79,19 @@ impl Solving<'_> {
         only: Option<Only>,
         visit: impl FnMut(Move) -> bool,
     ) -> Result<()> {
+        self.each_tried_by(position, Movers::Impartial, only, visit)
+    }
+
+    pub fn each_tried_by(
+        &mut self,
+        position: Value,
+        movers: Movers,
+        only: Option<Only>,
+        visit: impl FnMut(Move) -> bool,
+    ) -> Result<()> {
         let node = self.heap.node(position)?;
         self.begin_expanding(node)?;
-        let result = with_stack(|| self.lend(|ev, oracle| ev.each_tried(oracle, node, only, visit)));
+        let result = with_stack(|| self.lend(|ev, oracle| ev.each_tried(oracle, node, movers, only, visit)));
         self.solver.expanding.remove(&node);
         result
     }
@@ -85,10 +101,10 @@ impl Solving<'_> {
         if let Some(kind) = self.moving_in_several(position)? {
             let message = format!("in a {} compound, one move can be in several components", kind.name());
             return Err(Fault::new(message).label("so its moves have no single piece").hint(match sought {
-                Sought::All | Sought::Distinct => {
+                Sought::All | Sought::Distinct | Sought::Of(_, None) => {
                     "`options(g)` gives the positions after a move, and `moves` takes each of `pieces(g)`"
                 }
-                Sought::Winning(_) => {
+                Sought::Winning(_) | Sought::Of(_, Some(_)) => {
                     "`options(g)` gives the positions after a move, and `winning(g)` the good ones"
                 }
             }));
@@ -133,6 +149,10 @@ impl Solving<'_> {
             _ => self.add_steps(position, &mut vec![], sought, &mut steps)?,
         }
         Ok(steps)
+    }
+
+    pub fn steps_of(&mut self, position: Value, player: Player) -> Result<Vec<Step>> {
+        self.steps(position, Sought::Of(player, None))
     }
 
     fn add_steps(
@@ -216,6 +236,7 @@ impl Solving<'_> {
                 let others = self.heap.compound(Compound::Disjunctive, others)?;
                 self.promising_moves(piece, others, play)?
             }
+            (Sought::Of(player, _), _) => self.moves_of(piece, player)?,
             _ => self.moves(piece)?,
         };
         for Move { variables, target, .. } in moves {
@@ -225,7 +246,12 @@ impl Solving<'_> {
                 self.limits.tick(2 + others.len() as u64)?;
                 option = self.heap.compound(*kind, &[others, &[option][..]].concat())?;
             }
-            if sought.play().map_or(Ok(true), |play| self.is_good(option, play))? {
+            let is_sought = match sought {
+                Sought::Winning(play) => self.is_good(option, play)?,
+                Sought::Of(player, Some(play)) => !self.wins_first(option, player.other(), play)?,
+                Sought::All | Sought::Distinct | Sought::Of(_, None) => true,
+            };
+            if is_sought {
                 steps.push(Step { piece, variables, option: self.heap.keep(option)? });
             }
         }

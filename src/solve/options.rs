@@ -4,10 +4,11 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::Solving;
+use crate::eval::Movers;
 
 use crate::diagnostic::{Cause, Fault, Result};
 use crate::limits::with_stack;
-use crate::theory::Compound;
+use crate::theory::{Compound, Player};
 use crate::value::{Node, Site, Slice, Value};
 
 /// The work of meeting a position for the first time: fresh memory, and writes far apart.
@@ -24,12 +25,22 @@ impl Solving<'_> {
     pub fn each_option(
         &mut self,
         position: Value,
+        visit: impl FnMut(&mut Solving, Value) -> Result<bool>,
+    ) -> Result<()> {
+        self.each_option_of(position, Movers::Impartial, visit)
+    }
+
+    #[inline]
+    pub fn each_option_of(
+        &mut self,
+        position: Value,
+        movers: Movers,
         mut visit: impl FnMut(&mut Solving, Value) -> Result<bool>,
     ) -> Result<()> {
         let node = match position {
             Value::Compound(pieces) => {
                 self.bound_pieces(pieces)?;
-                return self.each_compound_option(pieces, &mut visit);
+                return self.each_compound_option(pieces, movers, &mut visit);
             }
             _ => self.heap.node(position)?,
         };
@@ -38,7 +49,7 @@ impl Solving<'_> {
         };
         self.begin_expanding(node)?;
         let mut nodes = self.heap.node_count();
-        let result = self.each_move(node, |solving, option| {
+        let result = self.each_move(node, movers, |solving, option| {
             let before = std::mem::replace(&mut nodes, solving.heap.node_count());
             solving.limits.tick(NEW_POSITION * nodes.saturating_sub(before) as u64)?;
             visit(solving, option)
@@ -60,12 +71,21 @@ impl Solving<'_> {
 
     /// Kept, each once, in the order of the rules; for a compound, sorted.
     pub fn options(&mut self, position: Value) -> Result<Vec<Value>> {
+        self.ordered_options(position, Movers::Impartial)
+    }
+
+    /// The same for one player.
+    pub fn options_of(&mut self, position: Value, player: Player) -> Result<Vec<Value>> {
+        self.ordered_options(position, Movers::Only(player))
+    }
+
+    fn ordered_options(&mut self, position: Value, movers: Movers) -> Result<Vec<Value>> {
         let mut options = match position {
             // One move can be made in a sum of any size, though no search could go on from there.
             Value::Compound(sum) if sum.is_counted() => {
-                self.gather(|solving, add| solving.each_compound_option(sum, add))?
+                self.gather(|solving, add| solving.each_compound_option(sum, movers, add))?
             }
-            _ => self.distinct_options(position)?,
+            _ => self.distinct_options_of(position, movers)?,
         };
         if let Value::Compound(_) = position {
             self.sort_positions(&mut options)?;
@@ -79,13 +99,17 @@ impl Solving<'_> {
     }
 
     pub(super) fn distinct_options(&mut self, position: Value) -> Result<Vec<Value>> {
+        self.distinct_options_of(position, Movers::Impartial)
+    }
+
+    pub(super) fn distinct_options_of(&mut self, position: Value, movers: Movers) -> Result<Vec<Value>> {
         if let Value::Atom(node) = position
             && let Site::Tree = self.heap.site(node)
         {
             return Ok(self.heap.branches(node).map(|option| self.heap.position(option)).collect());
         }
         self.foresee_options(position)?;
-        self.gather(|solving, add| solving.each_option(position, add))
+        self.gather(|solving, add| solving.each_option_of(position, movers, add))
     }
 
     /// The options that `list` visits, kept, and each once.
@@ -124,7 +148,7 @@ impl Solving<'_> {
                 has_ended = false;
                 Ok(false)
             };
-            with_stack(|| self.each_option(position, stop))?;
+            with_stack(|| self.each_option_of(position, Movers::Both, stop))?;
         }
         self.solver.ended.insert(node, has_ended);
         Ok(has_ended)
@@ -161,11 +185,14 @@ impl Solving<'_> {
         if compound.is_counted() { self.limits.foresee(NEW_POSITION * count) } else { Ok(()) }
     }
 
-    fn each_compound_option(&mut self, compound: Slice, visit: VisitOption) -> Result<()> {
+    fn each_compound_option(&mut self, compound: Slice, movers: Movers, visit: VisitOption) -> Result<()> {
         if compound.len() > 1 << 12 {
             self.limits.reserve(compound.len() as u64, 128, "the moves of a compound of so many pieces")?;
         }
         let kind = compound.kind();
+        if movers != Movers::Impartial {
+            self.refuse_partizan(kind, self.heap.items(compound))?;
+        }
         let pieces = match compound.is_counted() {
             true => self.heap.summands(Value::Compound(compound))?,
             false => self.heap.items(compound).to_vec(),
@@ -175,7 +202,7 @@ impl Solving<'_> {
         let mut choices = vec![];
         for group in &groups {
             let is_rest = compound.is_counted() && group[0].is_sum();
-            let options = if is_rest { vec![] } else { self.distinct_options(group[0])? };
+            let options = if is_rest { vec![] } else { self.distinct_options_of(group[0], movers)? };
             if options.is_empty() && kind.is_short() {
                 return Ok(());
             }

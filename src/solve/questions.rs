@@ -12,12 +12,12 @@ use super::moves::{Prospect, Sought};
 use super::trail::Trail;
 use super::{Engine, Solver, Solving};
 use crate::diagnostic::{Fault, Result};
-use crate::eval::{Evaluator, FileRequest, Foreseen, Oracle, Question, Request};
+use crate::eval::{Evaluator, FileRequest, Foreseen, Movers, Oracle, Question, Request};
 use crate::ir::{QuestionKind, ReportKind};
 use crate::limits::with_stack;
 use crate::theory::exact::Whole;
 use crate::theory::values::{Length, Nimber, Outcome, Tameness};
-use crate::theory::{Compound, Play};
+use crate::theory::{Compound, Play, Player};
 use crate::value::{Copies, Heap, RulesetId, Value};
 
 /// Fits after "play can go round".
@@ -54,32 +54,14 @@ impl Question {
 
 impl Oracle for Asked<'_> {
     fn answer(&mut self, ev: &mut Evaluator, question: Question, position: Value) -> Result<Value> {
-        let (solving, play) = (&mut self.with(ev), question.play);
-        let mut measured =
-            |measure| solving.value(position, measure).and_then(|value| solving.spell(question, value));
-        let items = match question.kind {
-            QuestionKind::Outcome => return measured(Measure::Outcome(play)),
-            QuestionKind::Good => return solving.is_good(position, play).map(Value::from),
-            QuestionKind::Grundy => return solving.any_grundy(position, play),
-            QuestionKind::Ks | QuestionKind::Remoteness => return measured(Measure::Ks(play)),
-            QuestionKind::Suspense => return measured(Measure::Suspense(play)),
-            QuestionKind::Birthday => return measured(Measure::Birthday),
-            QuestionKind::Simplest => return solving.canonical(position, play),
-            QuestionKind::IsTame => return solving.is_tame(position).map(Value::from),
-            QuestionKind::Exits => return solving.exit_set(position),
-            QuestionKind::Ended => return solving.has_ended(position).map(Value::from),
-            QuestionKind::Best => {
-                return solving.best(position, play)?.ok_or_else(|| no_best(solving, position));
+        let solving = &mut self.with(ev);
+        let impartial = |solving: &mut Solving| solving.answer_impartial(question, position);
+        match (question.kind, question.player) {
+            (QuestionKind::Outcome | QuestionKind::Good, _) | (_, Some(_)) => {
+                solving.either(position, impartial, |solving| solving.answer_partizan(question, position))
             }
-            QuestionKind::Genus => solving.genus(position)?,
-            QuestionKind::Winning => solving.winning(position, play)?,
-            QuestionKind::Moves => solving.move_maps(position, Sought::All)?,
-            QuestionKind::WinningMoves => solving.move_maps(position, Sought::Winning(play))?,
-            QuestionKind::Line => solving.line(position, play)?,
-            QuestionKind::Positions => solving.positions(position)?,
-            QuestionKind::Options => solving.options(position)?,
-        };
-        solving.heap.list(&items)
+            _ => impartial(solving),
+        }
     }
 
     fn answer_at(
@@ -162,6 +144,61 @@ fn no_best(solving: &Solving, position: Value) -> Fault {
 }
 
 impl Solving<'_> {
+    fn answer_partizan(
+        &mut self,
+        Question { kind, play, player }: Question,
+        position: Value,
+    ) -> Result<Value> {
+        let items = match (kind, player) {
+            (QuestionKind::Good, _) => {
+                let loses =
+                    |solving: &mut Self, player| solving.wins_first(position, player, play).map(|wins| !wins);
+                return Ok((loses(self, Player::Left)? && loses(self, Player::Right)?).into());
+            }
+            (_, None) => {
+                return self.winner(position, play).and_then(|winner| self.heap.text(winner.letter()));
+            }
+            (QuestionKind::Best, Some(player)) => return self.best_move_of(position, player, play),
+            (QuestionKind::Winning, Some(player)) => self.winning_of(position, player, play)?,
+            (QuestionKind::Moves, Some(player)) => self.move_maps(position, Sought::Of(player, None))?,
+            (QuestionKind::WinningMoves, Some(player)) => {
+                self.move_maps(position, Sought::Of(player, Some(play)))?
+            }
+            (_, Some(player)) => self.options_of(position, player)?,
+        };
+        self.heap.list(&items)
+    }
+
+    /// A player makes no difference here.
+    fn answer_impartial(&mut self, question: Question, position: Value) -> Result<Value> {
+        let (solving, play) = (self, question.play);
+        let mut measured =
+            |measure| solving.value(position, measure).and_then(|value| solving.spell(question, value));
+        let items = match question.kind {
+            QuestionKind::Outcome => return measured(Measure::Outcome(play)),
+            QuestionKind::Good => return solving.is_good(position, play).map(Value::from),
+            QuestionKind::Grundy => return solving.any_grundy(position, play),
+            QuestionKind::Ks | QuestionKind::Remoteness => return measured(Measure::Ks(play)),
+            QuestionKind::Suspense => return measured(Measure::Suspense(play)),
+            QuestionKind::Birthday => return measured(Measure::Birthday),
+            QuestionKind::Simplest => return solving.canonical(position, play),
+            QuestionKind::IsTame => return solving.is_tame(position).map(Value::from),
+            QuestionKind::Exits => return solving.exit_set(position),
+            QuestionKind::Ended => return solving.has_ended(position).map(Value::from),
+            QuestionKind::Best => {
+                return solving.best(position, play)?.ok_or_else(|| no_best(solving, position));
+            }
+            QuestionKind::Genus => solving.genus(position)?,
+            QuestionKind::Winning => solving.winning(position, play)?,
+            QuestionKind::Moves => solving.move_maps(position, Sought::All)?,
+            QuestionKind::WinningMoves => solving.move_maps(position, Sought::Winning(play))?,
+            QuestionKind::Line => solving.line(position, play)?,
+            QuestionKind::Positions => solving.positions(position)?,
+            QuestionKind::Options => solving.options(position)?,
+        };
+        solving.heap.list(&items)
+    }
+
     pub fn outcome(&mut self, position: Value, play: Play) -> Result<Outcome> {
         self.value(position, Measure::Outcome(play)).map(Encoded::into)
     }
@@ -290,11 +327,15 @@ impl Solving<'_> {
                 Measure::MisereForm => "misère form",
                 Measure::Birthday => "birthday",
                 Measure::Grundy(Play::Normal) | Measure::Outcome(_) | Measure::Ks(_) => "value",
-                Measure::Finite | Measure::Form => "value",
+                Measure::Finite | Measure::Form | Measure::Canonical => "value",
+                Measure::Wins(..) => "outcome",
             };
             Fault::new(format!("{} has no {name}: the game has a cycle", self.brief(position)))
                 .note(format!("play can go round {cycle}"))
-                .hint("`outcome` and `ks` work with cycles, and so does `grundy` in normal play")
+                .hint(match measure.is_partizan() {
+                    true => "a partizan game must come to an end, even if one player makes all the moves",
+                    false => "`outcome` and `ks` work with cycles, and so does `grundy` in normal play",
+                })
         })
     }
 
@@ -460,7 +501,7 @@ impl Solving<'_> {
         let mut next = 0;
         while let Some(&position) = positions.get_index(next) {
             self.limits.advance("positions", next as u64, None);
-            positions.extend(self.distinct_options(position)?);
+            positions.extend(self.distinct_options_of(position, Movers::Both)?);
             next += 1;
         }
         let mut positions: Vec<_> = positions.into_iter().collect();

@@ -8,6 +8,7 @@ use super::measure::{Measure, Structure};
 use super::trail::Trail;
 use super::{Engine, Solving};
 use crate::diagnostic::{Cause, Fault, Result};
+use crate::eval::Movers;
 use crate::limits::with_stack;
 use crate::theory::values::{Genus, Tameness};
 use crate::theory::{Compound, Play};
@@ -52,6 +53,8 @@ struct Frame {
     measure: Measure,
     /// Whether its options are listed.
     is_listed: bool,
+    /// Whether Left's options of a canonical form are done, so that Right's are at hand.
+    is_second_turn: bool,
     /// Whether an option lies on a cycle. A good option may still give an outcome.
     meets_cycle: bool,
     values: u32,
@@ -133,10 +136,16 @@ impl Solving<'_> {
             return Ok(settled.into());
         }
         self.limits.tick(6)?;
-        if let Knowledge::Open { search, place } = knowledge
-            && search == self.solver.searches
-        {
-            return Ok(Found::OnPath(place as usize));
+        // Play has gone round even if it is now the other player's turn.
+        for knowledge in [knowledge, self.solver.tables[measure.swapped()].get(node)] {
+            if let Knowledge::Open { search, place } = knowledge
+                && search == self.solver.searches
+            {
+                return Ok(Found::OnPath(place as usize));
+            }
+        }
+        if self.solver.engine == Engine::Auto && self.heap.is_negated(Value::Atom(node)) {
+            return self.by_negative(node, measure);
         }
         self.test_same(node)?;
         let value = match self.shortcut(node, measure)? {
@@ -148,6 +157,20 @@ impl Solving<'_> {
                     other => return Ok(other),
                 },
             },
+        };
+        self.solver.tables[measure].insert(node, value);
+        Ok(Found::Known(value))
+    }
+
+    /// The value of `-g` from that of `g`.
+    fn by_negative(&mut self, node: Node, measure: Measure) -> Result<Found> {
+        let plain = self.heap.negative(Value::Atom(node))?;
+        let value = match self.entry(plain, measure.swapped())? {
+            Found::Known(value) if measure == Measure::Canonical => {
+                self.evaluator.heap.shorts.negate(value.into(), &mut self.evaluator.limits)?.into()
+            }
+            Found::Known(value) => value,
+            other => return Ok(other),
         };
         self.solver.tables[measure].insert(node, value);
         Ok(Found::Known(value))
@@ -165,6 +188,15 @@ impl Solving<'_> {
         }
         match self.heap.site(node) {
             Site::Tree if measure == Measure::Form => Ok(Some(node.into())),
+            Site::Rules(ruleset, arguments) if measure.is_partizan() => {
+                self.partizan_shortcut(node, ruleset, arguments, measure)
+            }
+            // The search refuses it.
+            Site::Rules(..)
+                if measure.movers(false) == Movers::Impartial && self.heap.is_partizan(Value::Atom(node)) =>
+            {
+                Ok(None)
+            }
             Site::Rules(ruleset, arguments) => {
                 if let found @ Some(_) = self.proved_entry(ruleset, arguments, measure)? {
                     return Ok(found);
@@ -198,6 +230,7 @@ impl Solving<'_> {
                 let options = options.iter().map(|&option| option.into()).collect();
                 self.solver.forms.forms.of(options, &mut self.evaluator.limits)?.into()
             }
+            Err(Structure::Canonical) => self.canonical_form(options)?.into(),
             Err(Structure::Genus) => {
                 let options: Vec<_> = distinct(options).map(|option| self.solver.genus(option)).collect();
                 let genus = Genus::of(&options);
@@ -305,7 +338,7 @@ impl Search {
         }
         while self.waiting.len() > frame.waiting as usize {
             let (option, start) = self.next_waiting(solving)?;
-            let value = match solving.look_up(option, frame.measure)? {
+            let value = match solving.look_up(option, frame.measure.swapped())? {
                 Found::Known(value) => Ok(value),
                 Found::Cyclic(cycle) => Err(cycle),
                 Found::Wanted(node, measure) => return Ok(Headway::Wanted(node, measure)),
@@ -315,6 +348,13 @@ impl Search {
                 return Ok(Headway::Done(value));
             }
             self.waiting.truncate(start);
+        }
+        if frame.measure == Measure::Canonical && !frame.is_second_turn {
+            let (frame, last) =
+                (Frame { is_listed: false, is_second_turn: true, ..frame }, self.path.len() - 1);
+            self.values.push(Encoded::BAR);
+            self.path[last] = frame;
+            return self.advance(solving, frame);
         }
         if self.path.last().is_some_and(|frame| frame.meets_cycle) {
             return Ok(Headway::Done(Err(Cycle(None))));
@@ -350,12 +390,12 @@ impl Search {
                 Found::OnPath(place) => Headway::Done(Err(cycle(solving, &self.path[place..]))),
             }));
         }
-        if !matches!(measure, Measure::Outcome(_) | Measure::Tameness) {
+        if !matches!(measure, Measure::Outcome(_) | Measure::Tameness | Measure::Wins(..)) {
             solving.foresee_options(position)?;
         }
         let mut decided = None;
-        solving.each_option(position, |solving, option| {
-            match solving.look_up(option, measure)? {
+        solving.each_option_of(position, measure.movers(frame.is_second_turn), |solving, option| {
+            match solving.look_up(option, measure.swapped())? {
                 Found::Known(value) => decided = self.note(measure, Ok(value)),
                 Found::Cyclic(cycle) => decided = self.note(measure, Err(cycle)),
                 Found::Wanted(..) | Found::OnPath(_) => self.defer(solving, option)?,
@@ -414,7 +454,15 @@ impl Search {
 
 impl Frame {
     fn new(node: Node, measure: Measure, values: u32, waiting: u32) -> Self {
-        Self { node: node.0 as u32, measure, is_listed: false, meets_cycle: false, values, waiting }
+        Self {
+            node: node.0 as u32,
+            measure,
+            is_listed: false,
+            is_second_turn: false,
+            meets_cycle: false,
+            values,
+            waiting,
+        }
     }
 
     fn node(self) -> Node {
@@ -436,7 +484,10 @@ fn shown(solving: &Solving, path: &[Frame]) -> Vec<Value> {
 #[cold]
 fn cycle(solving: &mut Solving, path: &[Frame]) -> Cycle {
     use Measure::*;
-    if !matches!(path[0].measure, Grundy(_) | Suspense(_) | Genus | MisereForm | Birthday) {
+    if !matches!(
+        path[0].measure,
+        Grundy(_) | Suspense(_) | Genus | MisereForm | Birthday | Canonical | Wins(..)
+    ) {
         return Cycle(None);
     }
     let mut positions = shown(solving, path);

@@ -24,8 +24,9 @@ use crate::eval::Evaluator;
 use crate::ir::Program;
 use crate::limits::Limits;
 use crate::theory::forms::{Form, Forms};
+use crate::theory::partizan::Short;
 use crate::theory::values::Genus;
-use crate::value::{Heap, Node, Value};
+use crate::value::{Heap, Node, RulesetId, Value};
 
 #[derive(Default)]
 pub struct Solver {
@@ -47,6 +48,10 @@ pub struct Solver {
     /// How many searches are running, one inside another.
     pub(super) searches: u32,
     pub(super) solved: u64,
+    /// Room for the options of one canonical form.
+    pub(super) options: Vec<Short>,
+    /// The rulesets without a line for one player whose positions have yet turned out to have no Grundy value.
+    pub(super) mixed: FxHashSet<RulesetId>,
     /// Whether rules are being read for a faster method.
     pub(super) is_attempting: bool,
     /// Whether a look-up must start no search, since that might never end.
@@ -114,6 +119,8 @@ impl Solver {
         self.forms = FormStore::default();
         self.tables[Measure::Form].truncate(0);
         self.tables[Measure::MisereForm].truncate(0);
+        self.tables[Measure::Canonical].truncate(0);
+        self.mixed.clear();
         self.cycles.fill_with(|| None);
         self.smith.truncate(heap.node_count());
         (self.couples, self.inquiries, self.quotients) = Default::default();

@@ -207,7 +207,9 @@ impl Impasse<'_> {
     fn form(&self) -> &'static str {
         let first = self.read.first().filter(|first| first.starts_statement());
         let mut forms = STATEMENTS.iter().chain(&BODY_LINES);
-        let form = forms.find(|(word, _)| first.is_some_and(|first| first.text == *word));
+        let form = forms.find(|(word, _)| {
+            first.is_some_and(|first| first.text == *word || first.is_player() && *word == "move")
+        });
         form.map_or(
             "a statement is an expression, or starts with `game`, `fn`, `let`, `check` or `use`",
             |form| form.1,

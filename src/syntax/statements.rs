@@ -9,6 +9,7 @@ use super::tree::{DefinitionNode, Expr, Parameter, Parameters, Statement, Statem
 use super::{KalmarGrammar, MAX_PARAMETERS, MAX_TOKENS, Rule, commas, mistakes};
 use crate::diagnostic::{Fault, Result, SourceId, check_decoded, composed};
 use crate::limits::{Limits, with_stack};
+use crate::theory::Player;
 
 /// Nobody reads more faults than this, and finding an offer for each takes time.
 const MAX_FAULTS: usize = 100;
@@ -131,6 +132,7 @@ impl TreeBuilder<'_> {
         if rule == Rule::expression {
             return Ok(StatementKind::Show(self.expression(pair)?));
         }
+        let player = Player::BOTH.into_iter().find(|player| pair.as_str().starts_with(player.name()));
         let mut parts = pair.into_inner().skip(1);
         let first = parts.next().expect("something follows the keyword");
         Ok(match rule {
@@ -148,7 +150,7 @@ impl TreeBuilder<'_> {
                 match rule {
                     Rule::check => StatementKind::Check(expr, clauses),
                     Rule::same_rule => StatementKind::Same(expr, clauses),
-                    _ => StatementKind::Move(expr, clauses),
+                    _ => StatementKind::Move(player, expr, clauses),
                 }
             }
         })

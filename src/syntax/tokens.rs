@@ -23,7 +23,7 @@ const TAB_WIDTH: u16 = 8;
 pub enum TokenKind {
     /// A word that is not reserved.
     Name,
-    /// A reserved word, `∞`, or the `same` or `show` that starts a statement in a game's body.
+    /// A reserved word, `∞`, the `left` or `right` before `move`, or the `same` or `show` that starts a statement in a game's body.
     Keyword,
     /// A word that starts with a digit.
     Number,
@@ -101,7 +101,13 @@ impl Lexeme<'_> {
     }
 
     pub fn starts_statement(&self) -> bool {
-        matches!(self.text, "game" | "fn" | "let" | "use" | "check" | "move") || self.is_body_word()
+        matches!(self.text, "game" | "fn" | "let" | "use" | "check" | "move")
+            || self.is_body_word()
+            || self.is_player()
+    }
+
+    pub fn is_player(&self) -> bool {
+        self.kind == TokenKind::Keyword && matches!(self.text, "left" | "right")
     }
 
     /// Whether, at the start of a line, it could as well go on from the line before.
@@ -169,6 +175,7 @@ pub(super) fn scan(text: &str) -> impl Iterator<Item = Lexeme<'_>> {
         let (length, kind) = measure(ahead, ahead.chars().next()?);
         let kind = match &ahead[..length] {
             "v" if after_operand => TokenKind::Operator,
+            "left" | "right" if starts_with_move(&ahead[length..]) => TokenKind::Keyword,
             word if BODY_WORDS.contains(&word) && place.starts_rule(starts_line) => TokenKind::Keyword,
             _ => kind,
         };
@@ -178,6 +185,12 @@ pub(super) fn scan(text: &str) -> impl Iterator<Item = Lexeme<'_>> {
         place.pass(token);
         Some(token)
     })
+}
+
+/// Whether the next word in this line is `move`.
+fn starts_with_move(text: &str) -> bool {
+    let rest = text.trim_start_matches(|c| c != '\n' && is_space(c)).strip_prefix("move");
+    rest.is_some_and(|rest| !rest.starts_with(is_letter))
 }
 
 /// The length and kind of the token with which `text` starts.

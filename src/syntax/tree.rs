@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::diagnostic::{Fault, Span};
+use crate::theory::Player;
 
 #[derive(Debug, Default)]
 pub struct Tree {
@@ -38,7 +39,7 @@ pub enum StatementKind {
         name: Option<Word>,
     },
     Check(Expr, Vec<Clause>),
-    Move(Expr, Vec<Clause>),
+    Move(Option<Player>, Expr, Vec<Clause>),
     Same(Expr, Vec<Clause>),
     /// The `show` of a game's body.
     Picture(Expr),

@@ -14,6 +14,7 @@ mod map;
 mod nodes;
 mod number;
 mod order;
+mod players;
 mod position;
 mod print;
 mod set;

@@ -20,6 +20,8 @@ pub struct Ruleset {
     pub arguments: Value,
     /// How its compounds are played, after `as`.
     pub mark: Option<Compound>,
+    /// Whether the players are swapped. Such a ruleset has positions, but is no value itself.
+    pub is_negated: bool,
 }
 
 /// Stands in place of a ruleset's number in a tree or a compound.
@@ -33,7 +35,7 @@ pub(super) struct Positions {
     /// The next table, and how many nodes it has, where a limit has stopped its making.
     unfinished: Option<(Index, usize)>,
     pub rulesets: Vec<Ruleset>,
-    pub known_rulesets: FxHashMap<(GameId, Value, Option<Compound>), RulesetId>,
+    pub known_rulesets: FxHashMap<(GameId, Value, Option<Compound>, bool), RulesetId>,
     pub aliases: FxHashMap<(GameId, Value), Name>,
 }
 

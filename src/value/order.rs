@@ -228,7 +228,13 @@ impl Heap {
 
     /// Rulesets with one name and the same arguments: marked differently, or defined anew.
     fn order_twins(&self, a: RulesetId, b: RulesetId) -> Ordering {
-        let key = |id| (self.ruleset(id).mark.map(|mark| mark.name()), self.ruleset(id).id.0);
+        let key = |id| {
+            (
+                self.ruleset(id).mark.map(|mark| mark.name()),
+                self.ruleset(id).is_negated,
+                self.ruleset(id).id.0,
+            )
+        };
         key(a).cmp(&key(b))
     }
 }

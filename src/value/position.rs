@@ -29,7 +29,9 @@ impl Heap {
         let Positions { rulesets, known_rulesets, .. } = &mut self.positions;
         let next =
             Some(rulesets.len()).filter(|&next| next < MOST_OWNERS).map(RulesetId).ok_or_else(too_large)?;
-        let id = *known_rulesets.entry((ruleset.id, ruleset.arguments, ruleset.mark)).or_insert(next);
+        let id = *known_rulesets
+            .entry((ruleset.id, ruleset.arguments, ruleset.mark, ruleset.is_negated))
+            .or_insert(next);
         rulesets.extend((id == next).then_some(ruleset));
         Ok((id, id == next))
     }

@@ -213,13 +213,15 @@ impl<'a> Printer<'a> {
         }
         let mark = self.heap.common_mark(position).filter(|_| shows_marks);
         let has_operator = matches!(position, Value::Compound(pieces) if pieces.kind().operator().is_some());
-        let has_brackets = is_operand && (has_operator || mark.is_some());
+        let has_brackets =
+            is_operand && (has_operator || mark.is_some() || !shows_marks && self.heap.is_negated(position));
         self.out += if has_brackets { "(" } else { "" };
         match (position, self.heap.parts(position)) {
             _ if mark.is_some() => self.position(position, true, false)?,
             (Value::Compound(sum), _) if sum.is_counted() => self.counted_sum(position, shows_marks)?,
             (Value::Compound(pieces), _) => self.compound(pieces, shows_marks)?,
             (_, Some((id, arguments))) => {
+                self.out += if self.heap.ruleset(id).is_negated { "-" } else { "" };
                 if self.unnamed != Some(id) {
                     self.ruleset_before_arguments(id)?;
                 }

@@ -14,5 +14,6 @@ pub fn pieces(Given { ev, .. }: &mut Given, Position(position): Position) -> Res
 pub fn compound(given: &mut Given, kind: Compound, games: Value) -> Result<Position> {
     let games = given.items(games)?.into_iter().map(|game| given.ev.position(given.oracle, game));
     let games = games.collect::<Result<Vec<_>>>()?;
+    given.ev.refuse_partizan(kind, &games)?;
     given.ev.heap.compound(kind, &games).map(Position)
 }

@@ -27,7 +27,7 @@ use crate::diagnostic::{Fault, Result, Span};
 use crate::ir::{
     Argument, Binding, Builtin, Class, Expr, ExprKind, Kind, ReportKind, Takes, Type, with_builtins,
 };
-use crate::theory::Play;
+use crate::theory::{Play, Player};
 use crate::value::Value;
 
 /// No built-in with fixed parameters has more.
@@ -229,7 +229,8 @@ impl Evaluator {
             },
             Class::Question(kind) => {
                 let types::Position(position) = given.next()?;
-                oracle.answer(self, Question { kind, play: self.play(arguments[1]) }, position)
+                let (player, play) = self.turn(arguments[1], arguments[2])?;
+                oracle.answer(self, Question { kind, play, player }, position)
             }
             Class::Reading => Err(super::files::called_indirectly(builtin)),
             Class::Report(kind) => {
@@ -246,6 +247,17 @@ impl Evaluator {
             Some(1..) => Play::Misere,
             _ => Play::Normal,
         }
+    }
+
+    /// The player and the play that two admitted arguments name. Without a player, the first may be the play.
+    pub fn turn(&self, first: Option<Value>, second: Option<Value>) -> Result<(Option<Player>, Play)> {
+        let player = first.and_then(|first| self.choice(&Player::NAMES, first)).map(|own| Player::BOTH[own]);
+        if player.is_none() && first.is_some() && second.is_some() {
+            return Err(
+                Fault::new("the play is given twice").hint("write `left` or `right` before it, or nothing")
+            );
+        }
+        Ok((player, self.play(second.or(first))))
     }
 
     fn request_with(&mut self, oracle: Lent, kind: ReportKind, given: &[Option<Value>]) -> Result<Value> {

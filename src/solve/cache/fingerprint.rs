@@ -151,8 +151,8 @@ impl Walk<'_, '_> {
         self.all(&game.tests, Self::operand)?;
         self.all(&game.rules_of_play(), |walk, rule| match rule {
             Rule::Let(pattern, value) => walk.binding("let", pattern, value),
-            Rule::Move { target, clauses, .. } => {
-                walk.key.text("move");
+            Rule::Move { player, target, clauses, .. } => {
+                walk.key.text(player.map_or("move", |player| player.name()));
                 walk.all(clauses, Self::clause).and_then(|()| walk.expr(target, Role::Played))
             }
             Rule::Same { .. } | Rule::Show(_) => Ok(()),
@@ -403,8 +403,10 @@ impl Walk<'_, '_> {
     }
 
     fn ruleset(&mut self, ruleset: RulesetId) -> Attempt<()> {
-        let &Ruleset { id, arguments, mark, .. } = self.solving.heap.ruleset(ruleset);
-        self.key.text("ruleset").text(mark.map_or("", |mark| mark.name()));
+        let &Ruleset { id, arguments, mark, is_negated, .. } = self.solving.heap.ruleset(ruleset);
+        self.key
+            .text(if is_negated { "negated ruleset" } else { "ruleset" })
+            .text(mark.map_or("", |mark| mark.name()));
         self.mention(Meaning::Game(id));
         self.value(arguments, Role::Value)
     }

@@ -255,7 +255,9 @@ impl<'a> Batch<'a> {
                     | Measure::Form
                     | Measure::MisereForm
                     | Measure::Genus
-                    | Measure::Birthday,
+                    | Measure::Birthday
+                    | Measure::Canonical
+                    | Measure::Wins(..),
                     _,
                 ) => None,
             };

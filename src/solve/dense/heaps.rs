@@ -40,7 +40,7 @@ pub fn nim_value(measure: Measure, size: u64) -> Option<Encoded> {
         }
         Measure::Tameness if Nimber(size) <= Encoded::MOST_TAME => tameness.into(),
         Measure::Birthday if Length(size) < Length::ENDLESS => Length(size).into(),
-        Measure::Birthday => return None,
+        Measure::Birthday | Measure::Canonical | Measure::Wins(..) => return None,
         Measure::Finite => Encoded::default(),
         Measure::Tameness | Measure::Foreclosed(_) | Measure::Form | Measure::MisereForm | Measure::Genus => {
             return None;

@@ -250,7 +250,7 @@ impl Solving<'_> {
             1 => cells(bundled),
             _ => self.heap.iter(bundled).filter_map(cells).reduce(u64::saturating_add),
         };
-        Some(Cells { ruleset, bundled, cells: cells.filter(|_| own.mark.is_none())? })
+        Some(Cells { ruleset, bundled, cells: cells.filter(|_| own.mark.is_none() && !own.is_negated)? })
     }
 
     #[cold]

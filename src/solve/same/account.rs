@@ -71,7 +71,7 @@ impl Solving<'_> {
     #[inline]
     pub(super) fn lined(&self, node: Node) -> Option<RulesetId> {
         let Site::Rules(ruleset, _) = self.heap.site(node) else { return None };
-        self.has_same_lines(ruleset).then_some(ruleset)
+        (self.has_same_lines(ruleset) && !self.heap.ruleset(ruleset).is_negated).then_some(ruleset)
     }
 
     #[inline]

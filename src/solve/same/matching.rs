@@ -5,6 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::account::BUDGET;
 use crate::diagnostic::Result;
+use crate::eval::Movers;
 use crate::limits::with_stack;
 use crate::solve::Solving;
 use crate::value::{Copies, Value};
@@ -27,7 +28,7 @@ pub struct Unmatched {
 }
 
 impl Solving<'_> {
-    pub(super) fn side(&mut self, position: Value) -> Result<Side> {
+    pub(super) fn side(&mut self, position: Value, movers: Movers) -> Result<Side> {
         let mut side = Side::default();
         let listed = self.within(BUDGET / 4, |solving| {
             // A normal form may ask this while the position's rules are running.
@@ -38,7 +39,7 @@ impl Solving<'_> {
                 side.forms.insert(form);
                 solving.limits.tick(8).map(|()| true)
             };
-            with_stack(|| solving.each_option(position, add)).map(Some)
+            with_stack(|| solving.each_option_of(position, movers, add)).map(Some)
         })?;
         Ok(Side { is_whole: listed.known().is_some(), ..side })
     }

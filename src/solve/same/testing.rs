@@ -8,7 +8,9 @@ use rustc_hash::FxHashMap;
 use super::account::{Account, BUDGET};
 use super::matching::{Side, Unmatched};
 use crate::diagnostic::{Fault, Result, Span};
+use crate::eval::Movers;
 use crate::solve::Solving;
+use crate::theory::Player;
 use crate::value::{Node, RulesetId, Value};
 
 /// What a question costs that finds nothing to test, so that a table's answers are slowed only for a while.
@@ -16,7 +18,7 @@ const IDLE: i64 = 8;
 
 struct Tests {
     account: Account,
-    sides: FxHashMap<Value, Rc<Side>>,
+    sides: FxHashMap<(Value, Movers), Rc<Side>>,
     /// Whether any position was too large to test in full.
     is_cut: bool,
 }
@@ -88,23 +90,31 @@ impl Tests {
     fn test(&mut self, solving: &mut Solving, node: Node) -> Result<Option<Failure>> {
         let Some(ruleset) = solving.lined(node) else { return Ok(None) };
         let (position, start) = (Value::Atom(node), solving.limits.work());
-        let own = self.side(solving, position)?;
+        for &movers in turns(solving, [position; 2]) {
+            self.side(solving, position, movers)?;
+        }
         let targets = solving.within(BUDGET / 4, |solving| solving.targets(node).map(Some))?.known();
         self.is_cut |= targets.is_none();
         for line in targets.unwrap_or_default().chunk_by(|a, b| a.0 == b.0) {
-            let mut is_whole = own.is_whole;
+            let mut is_whole = true;
             for &(span, target) in line {
                 if solving.limits.work() - start > BUDGET {
                     (is_whole, self.is_cut) = (false, true);
                     break;
                 }
-                let other = self.side(solving, target)?;
-                is_whole &= other.is_whole;
-                for (sides, pair) in
-                    [([&own, &other], [position, target]), ([&other, &own], [target, position])]
-                {
-                    if let Some(unmatched) = solving.unmatched(sides[0], sides[1])? {
-                        return Ok(Some((ruleset, false_line(solving, span, position, pair, unmatched))));
+                for &movers in turns(solving, [position, target]) {
+                    let (own, other) =
+                        (self.side(solving, position, movers)?, self.side(solving, target, movers)?);
+                    is_whole &= own.is_whole && other.is_whole;
+                    for (sides, pair) in
+                        [([&own, &other], [position, target]), ([&other, &own], [target, position])]
+                    {
+                        if let Some(unmatched) = solving.unmatched(sides[0], sides[1])? {
+                            return Ok(Some((
+                                ruleset,
+                                false_line(solving, span, position, pair, movers, unmatched),
+                            )));
+                        }
                     }
                 }
             }
@@ -115,11 +125,11 @@ impl Tests {
     }
 
     /// The position and its options are then to be tested too.
-    fn side(&mut self, solving: &mut Solving, position: Value) -> Result<Rc<Side>> {
-        if let Some(side) = self.sides.get(&position) {
+    fn side(&mut self, solving: &mut Solving, position: Value, movers: Movers) -> Result<Rc<Side>> {
+        if let Some(side) = self.sides.get(&(position, movers)) {
             return Ok(side.clone());
         }
-        let side = Rc::new(solving.side(position)?);
+        let side = Rc::new(solving.side(position, movers)?);
         self.is_cut |= !side.is_whole;
         let mut open: Vec<_> = side.options.iter().map(|option| option.0).chain([position]).collect();
         while let Some(piece) = open.pop() {
@@ -132,8 +142,16 @@ impl Tests {
                 _ => {}
             }
         }
-        self.sides.insert(position, side.clone());
+        self.sides.insert((position, movers), side.clone());
         Ok(side)
+    }
+}
+
+/// Where the players differ, the options of each must match.
+fn turns(solving: &Solving, pair: [Value; 2]) -> &'static [Movers] {
+    match pair.iter().any(|&position| solving.heap.is_partizan(position)) {
+        true => &[Movers::Only(Player::Left), Movers::Only(Player::Right)],
+        false => &[Movers::Both],
     }
 }
 
@@ -143,14 +161,18 @@ fn false_line(
     line: Span,
     position: Value,
     pair: [Value; 2],
+    movers: Movers,
     unmatched: Unmatched,
 ) -> Fault {
+    let whose =
+        if let Movers::Only(player) = movers { format!(" for {}", player.title()) } else { String::new() };
     let [position, has, lacks, option] =
         [position, pair[0], pair[1], unmatched.option].map(|value| solving.brief(value));
-    let fault = Fault::new(format!("this `same` line is false at {position}: {lacks} lacks an option"))
-        .at(line)
-        .label("both sides must have the same options")
-        .note(format!("{has} can move to {option}, and no option of {lacks} is the same as that"));
+    let fault =
+        Fault::new(format!("this `same` line is false at {position}: {lacks} lacks an option{whose}"))
+            .at(line)
+            .label("both sides must have the same options")
+            .note(format!("{has} can move to {option}, and no option of {lacks} is the same as that"));
     let open =
         unmatched.is_open.then_some("the lines join these options to more positions than were looked at");
     open.into_iter()

@@ -13,7 +13,7 @@ use crate::solve::attempt::Refusal;
 use crate::solve::encoded::Encoded;
 use crate::solve::shape::on_budget;
 use crate::solve::{Measure, Solving};
-use crate::theory::Compound;
+use crate::theory::{Compound, Play};
 use crate::value::{Heap, RulesetId, Value};
 
 /// So often a ruleset is compiled anew for a position of other types.
@@ -211,11 +211,12 @@ impl Compiled {
     fn new(solving: &Solving, Read { bodies, compound, store, registers }: Read, compilations: u32) -> Self {
         let mut coder = Coder::new(registers);
         let mut routine = |(first, term)| Routine { first, code: coder.code(&term) };
-        let rules = |Body { member, game, moves, domain, same, splitting_lines }: Body| Rules {
+        let rules = |Body { member, game, moves, turns, domain, same, splitting_lines }: Body| Rules {
             ruleset: member.ruleset,
             is_foreign: member.is_foreign,
             types: member.types,
             moves: routine(moves),
+            turns: turns.map(|turns| turns.map(&mut routine)),
             domain: domain.map(&mut routine),
             is_ordered: !game.conditions(&solving.definitions.program).is_empty(),
             same: same.into_iter().map(&mut routine).collect(),
@@ -239,7 +240,10 @@ impl Compiled {
     }
 
     fn serves(&mut self, measure: Measure) -> bool {
-        let has_law = self.compound.is_none_or(|kind| law(kind, measure).is_some());
+        let has_law = self.compound.is_none_or(|kind| match measure {
+            Measure::Canonical | Measure::Wins(_, Play::Normal) => kind == Compound::Disjunctive,
+            _ => law(kind, measure).is_some(),
+        });
         self.lacks_law |= !has_law;
         has_law
     }

@@ -7,6 +7,7 @@ use super::store::{Fail, KeyReader, Run, Store, Word, need, unpair};
 use super::term::Register;
 use super::types::Type;
 use crate::diagnostic::{Cause, Fault, Result};
+use crate::eval::Movers;
 use crate::ir::{Game, Items, Kind};
 use crate::solve::encoded::Encoded;
 use crate::solve::{Measure, Solving};
@@ -39,6 +40,8 @@ pub struct Rules {
     /// Whether the solver is asked for its values.
     pub is_foreign: bool,
     pub moves: Routine,
+    /// Those of each player, if they differ.
+    pub turns: Option<[Routine; 2]>,
     /// The `where` tests, if there are any.
     pub domain: Option<Routine>,
     /// Whether they ask for an order, so that a move that fails them may have two readings.
@@ -108,12 +111,17 @@ impl<'a> Machine<'a> {
 
     /// Puts so many options of a position in [`Self::options`], and says whether those are all. Their `where` tests
     /// are left to [`Self::admits`], since most options are known positions. The empty key is the game that has ended.
-    pub fn list(&mut self, key: &[u64], wanted: usize) -> Run<bool> {
+    pub fn list(&mut self, key: &[u64], movers: Movers, wanted: usize) -> Run<bool> {
         if key.is_empty() {
             self.options.clear();
             return Ok(true);
         }
-        self.list_targets(&self.rules(key).moves, key, wanted)
+        let rules = self.rules(key);
+        match (&rules.turns, movers) {
+            (None, _) | (_, Movers::Both) => self.list_targets(&rules.moves, key, wanted),
+            (Some(turns), Movers::Only(player)) => self.list_targets(&turns[player as usize], key, wanted),
+            (Some(_), Movers::Impartial) => Err(Fail),
+        }
     }
 
     /// The same for the targets of any lines.

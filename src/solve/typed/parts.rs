@@ -6,6 +6,7 @@ use super::search::{Search, note, run_at};
 use super::store::{Fail, Run};
 use super::table::Entry;
 use crate::diagnostic::Result;
+use crate::eval::Movers;
 use crate::solve::couples::{Known, Listing, Part, Parts};
 use crate::solve::encoded::Encoded;
 use crate::solve::measure::Measure;
@@ -67,7 +68,7 @@ impl Search<'_> {
 
     fn list_parts(&mut self, part: Part, listing: &mut Listing) -> Run<()> {
         let key = run_at(&self.findings.part_keys, self.findings.parts[part as usize].key);
-        self.machine.list(key, usize::MAX)?;
+        self.machine.list(key, Movers::Impartial, usize::MAX)?;
         let options = std::mem::take(&mut self.machine.options);
         self.machine.tick(2 * options.len() as u64)?;
         self.findings.tables[GRUNDY].warm(&options);

@@ -6,12 +6,14 @@ use super::store::{Fail, Run};
 use super::table::{Entry, Table};
 use crate::cache::Journal;
 use crate::diagnostic::{Fault, Reason, Result};
+use crate::eval::Evaluator;
 use crate::limits::Limits;
 use crate::solve::couples::{Choice, Part};
 use crate::solve::encoded::Encoded;
 use crate::solve::measure::{EncodedLaw, Measure, PerMeasure};
 use crate::solve::parts::GRUNDY;
 use crate::solve::trail::Trail;
+use crate::theory::partizan::Short;
 use crate::theory::values::Nimber;
 use crate::theory::{Compound, Play};
 
@@ -98,6 +100,8 @@ struct Frame {
     values: usize,
     /// Where its next waiting option starts, once they are listed.
     next: Option<usize>,
+    /// Whether Left's options of a canonical form are done, so that Right's are at hand.
+    is_second_turn: bool,
 }
 
 /// The measure of the components from which a law gives that of their compound.
@@ -241,6 +245,7 @@ impl<'a> Search<'a> {
             key: self.waiting.len(),
             values: self.values.len(),
             next: None,
+            is_second_turn: false,
         });
         self.waiting.push(key.len() as u64);
         self.waiting.extend(key);
@@ -256,7 +261,7 @@ impl<'a> Search<'a> {
         let mut end = 0;
         for frame in &mut self.path {
             let words = frame.key..frame.key + 1 + self.waiting[frame.key] as usize;
-            *frame = Frame { key: end, values: 0, next: None, ..*frame };
+            *frame = Frame { key: end, values: 0, next: None, is_second_turn: false, ..*frame };
             self.waiting.copy_within(words.clone(), end);
             end += words.len();
         }
@@ -285,33 +290,48 @@ impl<'a> Search<'a> {
             return Ok(Some(value));
         }
         let (waiting, mut next) = (std::mem::take(&mut self.waiting), frame.next.unwrap_or(first));
+        let has_second_turn = measure == Measure::Canonical && !frame.is_second_turn;
         let mut work = || {
             for option in runs(&waiting[next..]) {
-                let Some(value) = self.option_value(option, measure)? else { return Ok(None) };
+                let Some(value) = self.option_value(option, measure.swapped())? else { return Ok(None) };
                 if let Some(value) = measure.decided_by(value) {
                     return Ok(Some(value));
                 }
                 self.values.push(value);
                 next += 1 + option.len();
             }
+            if has_second_turn {
+                return Ok(Some(Encoded::BAR));
+            }
             let value = self.machine.solving.combine(measure, &mut self.values[frame.values..]);
             self.machine.obey(value).map(Some)
         };
         let value = work();
         self.waiting = waiting;
-        self.path.last_mut().into_iter().for_each(|frame| frame.next = Some(next));
+        let last = self.path.len() - 1;
+        if has_second_turn && matches!(value, Ok(Some(_))) {
+            self.waiting.truncate(first);
+            self.values.push(Encoded::BAR);
+            self.path[last] = Frame { next: None, is_second_turn: true, ..frame };
+            return self.advance(self.path[last]);
+        }
+        self.path[last].next = Some(next);
         value
     }
 
     /// Takes in the values of the known options, and lets the others wait from `first` on. It gives the position's
     /// value if one of them decides that.
     fn list(&mut self, frame: Frame, first: usize) -> Run<Option<Encoded>> {
-        let may_stop = matches!(frame.measure, Measure::Outcome(_) | Measure::Tameness);
+        let may_stop = matches!(frame.measure, Measure::Outcome(_) | Measure::Tameness | Measure::Wins(..));
         let mut wanted = if may_stop { FIRST } else { usize::MAX };
         loop {
-            let is_all = self.machine.list(run_at(&self.waiting, frame.key), wanted)?;
+            let is_all = self.machine.list(
+                run_at(&self.waiting, frame.key),
+                frame.measure.movers(frame.is_second_turn),
+                wanted,
+            )?;
             let options = std::mem::take(&mut self.machine.options);
-            let decided = self.take_in(&options, frame.measure);
+            let decided = self.take_in(&options, frame.measure.swapped());
             self.widest = self.widest.max(options.len());
             self.machine.tick(options.len() as u64 / 2)?;
             self.machine.options = options;
@@ -368,6 +388,9 @@ impl<'a> Search<'a> {
         if option[0] as usize + 1 == option.len() {
             return self.position_value(&option[1..], measure);
         }
+        if measure.is_partizan() {
+            return self.sum_value(option, measure);
+        }
         let ((own, law), mut total) = (self.compound.and_then(|kind| law(kind, measure)).ok_or(Fail)?, None);
         for key in runs(option) {
             let Some(value) = self.position_value(key, own)? else { return Ok(None) };
@@ -383,6 +406,19 @@ impl<'a> Search<'a> {
             .filter(|&value| !matches!(own, Measure::Ks(_)) || value.cell(u32::MAX).is_some())
             .ok_or(Fail)
             .map(Some)
+    }
+
+    /// In normal play, a partizan measure of a sum comes from the values of its pieces.
+    fn sum_value(&mut self, option: &[u64], measure: Measure) -> Run<Option<Encoded>> {
+        let mut total = Short::ZERO;
+        for key in runs(option) {
+            let Some(value) = self.position_value(key, Measure::Canonical)? else { return Ok(None) };
+            let Evaluator { heap, limits, .. } = &mut *self.machine.solving.evaluator;
+            let sum = heap.shorts.add(total, value.into(), limits);
+            total = self.machine.obey(sum)?;
+        }
+        let value = self.machine.solving.of_value(total, measure);
+        self.machine.obey(value).map(Some)
     }
 
     pub fn take_foreign(&mut self, key: &[u64], measure: Measure) -> Run<Encoded> {
@@ -402,6 +438,11 @@ impl<'a> Search<'a> {
                 if let Some(Entry::Value(value)) = self.findings.tables[Measure::Grundy(play)].get(key) =>
             {
                 return Ok(Some(Nimber::from(value).outcome().into()));
+            }
+            (_, Measure::Wins(..))
+                if let Some(Entry::Open) = self.findings.tables[measure.swapped()].get(key) =>
+            {
+                return Err(Fail);
             }
             _ if self.machine.is_foreign(key) => return self.take_foreign(key, measure).map(Some),
             (None, _) if self.machine.same_lines(key) > 0 => {

@@ -113,6 +113,7 @@ impl<'a> Likeness<'a> {
             && self.all(&a.tests, &b.tests, Self::exprs)
             && self.all(&lines(a), &lines(b), |this, a, b| match (a, b) {
                 (Rule::Let(p, a), Rule::Let(q, b)) => this.patterns(p, q) && this.exprs(a, b),
+                (Rule::Move { player: a, .. }, Rule::Move { player: b, .. }) if a != b => false,
                 (Rule::Move { target: a, clauses: p, .. }, Rule::Move { target: b, clauses: q, .. })
                 | (Rule::Same { target: a, clauses: p, .. }, Rule::Same { target: b, clauses: q, .. }) => {
                     this.clauses(p, q) && this.exprs(a, b)
@@ -268,7 +269,7 @@ impl<'a> Likeness<'a> {
 
     fn rulesets(&mut self, a: RulesetId, b: RulesetId) -> bool {
         let [a, b] = [a, b].map(|id| self.solving.heap.ruleset(id));
-        a.mark == b.mark
+        (a.mark, a.is_negated) == (b.mark, b.is_negated)
             && self.definitions(Defined::Game(a.id), Defined::Game(b.id))
             && self.values(a.arguments, b.arguments)
     }

@@ -83,6 +83,7 @@ impl Ranking {
                 Some(Self { parity: (play == Play::Misere).into(), reversal: u32::MAX >> 1 })
             }
             Measure::Grundy(_) | Measure::Foreclosed(_) | Measure::Tameness => None,
+            Measure::Canonical | Measure::Wins(..) => None,
             Measure::Finite | Measure::Form | Measure::MisereForm | Measure::Genus | Measure::Birthday => {
                 None
             }

@@ -51,7 +51,8 @@ impl Placings {
                 Rule::Let(pattern, value) => {
                     reader.read(value).and_then(|value| reader.bind(pattern, value))?
                 }
-                Rule::Move { target, clauses, span } => {
+                Rule::Move { player: Some(_), .. } => return unfit("is partizan"),
+                Rule::Move { target, clauses, span, .. } => {
                     let mut add = |reader: &mut Reader| {
                         let (arguments, test) =
                             reader.target(target).map_err(|obstacle| obstacle.at(target.span))?;

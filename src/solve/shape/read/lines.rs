@@ -58,12 +58,15 @@ impl Reader<'_, '_> {
     pub fn moves_of(&mut self, member: &Rc<Member>) -> Attempt<()> {
         (self.frame, self.own) = (member.frame.clone(), Some(member.clone()));
         let game = self.solving.heap.ruleset(member.ruleset).game.clone();
+        if game.is_partizan() || self.solving.heap.ruleset(member.ruleset).is_negated {
+            return unfit("its players differ, or are swapped");
+        }
         game.rules_of_play().into_iter().try_for_each(|rule| self.rule(rule))
     }
 
     fn rule(&mut self, rule: &Rule) -> Attempt<()> {
         match rule {
-            Rule::Move { target, clauses, span } => {
+            Rule::Move { target, clauses, span, .. } => {
                 self.span = *span;
                 self.clauses(clauses, &mut |this| {
                     this.note_binding(clauses);

@@ -9,7 +9,7 @@ use crate::solve::attempt::Attempt;
 use crate::solve::typed::store::Store;
 use crate::solve::typed::term::{Piece, Register, Symbol, Term, UNUSED};
 use crate::solve::typed::types::{LARGEST_TYPE, Type};
-use crate::theory::Compound;
+use crate::theory::{Compound, Player};
 use crate::value::{Ruleset, RulesetId, Value};
 
 /// So many rulesets can share a table.
@@ -30,6 +30,8 @@ pub struct Body {
     pub member: Member,
     pub game: Arc<Game>,
     pub moves: (Register, Term),
+    /// Those of each player, if they differ.
+    pub turns: Option<[(Register, Term); 2]>,
     pub domain: Option<(Register, Term)>,
     /// Each `same` line, those that spell a compound first, and how many those are.
     pub same: Vec<(Register, Term)>,
@@ -72,6 +74,12 @@ impl Reader<'_, '_> {
         let rules = if member.is_foreign { &[] } else { &game.body[..] };
         let is_move = |rule: &Rule| matches!(rule, Rule::Let(..) | Rule::Move { .. });
         let moves = self.routine(member, |this| this.lines(rules.iter().filter(|rule| is_move(rule))))?;
+        let mut turn = |player: Player| {
+            let is_open =
+                |rule: &&Rule| !matches!(rule, Rule::Move { player: Some(own), .. } if *own != player);
+            self.routine(member, |this| this.lines(rules.iter().filter(|rule| is_move(rule)).filter(is_open)))
+        };
+        let turns = if game.is_partizan() { Some([turn(Player::Left)?, turn(Player::Right)?]) } else { None };
         let tests = |this: &mut Self| {
             Ok(Term::All(game.tests.iter().map(|test| branch(this.truth(test))).collect::<Reading<_>>()?))
         };
@@ -89,7 +97,7 @@ impl Reader<'_, '_> {
                 splitting_lines += usize::from(is_splitting);
             }
         }
-        Ok(Body { member: member.clone(), game, moves, domain, same, splitting_lines })
+        Ok(Body { member: member.clone(), game, moves, turns, domain, same, splitting_lines })
     }
 
     fn routine(
