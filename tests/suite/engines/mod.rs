@@ -16,6 +16,7 @@ mod kernels;
 #[cfg(target_os = "linux")]
 mod memory;
 mod outcomes;
+mod partizan;
 mod periods;
 mod placement;
 mod planner;
