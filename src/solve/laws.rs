@@ -141,13 +141,13 @@ impl Solving<'_> {
             kind => {
                 self.refuse_partizan(kind, self.heap.items(pieces))?;
                 Some(match self.look_up(Value::Compound(pieces), Measure::Grundy(Play::Normal))? {
-                    Found::Known(grundy) => Found::Known(self.nimber(&Nimber::from(grundy).0.into())?.into()),
+                    Found::Known(grundy) => Found::Known(self.heap.shorts.nimber(&Nimber::from(grundy).0.into()).into()),
                     other => other,
                 })
             }
         };
         let Some(Found::Known(value)) = found else { return Ok(found) };
-        self.of_value(value.into(), measure).map(|value| Some(Found::Known(value)))
+        Ok(Some(Found::Known(self.of_value(value.into(), measure))))
     }
 
     /// A law in which every copy of a piece counts. `add` takes the total so far, a piece's value and its count.

@@ -6,7 +6,6 @@ use super::measure::Measure;
 use super::parts::GRUNDY;
 use crate::diagnostic::{Fault, Reason, Result};
 use crate::eval::Evaluator;
-use crate::theory::exact::Whole;
 use crate::theory::partizan::{Short, Winner};
 use crate::theory::values::{Nimber, Outcome};
 use crate::theory::{Play, Player};
@@ -40,7 +39,7 @@ impl Solving<'_> {
                 Some(grundy) => grundy,
                 None => solving.grundy(position, Play::Normal)?.0.into(),
             };
-            solving.nimber(&grundy)
+            Ok(solving.heap.shorts.nimber(&grundy))
         };
         self.either(position, impartial, |solving| {
             solving.value(position, Measure::Canonical).map(Short::from)
@@ -73,8 +72,7 @@ impl Solving<'_> {
         'options: for (&option, &own) in options.iter().zip(&values) {
             limits.tick(values.len() as u64)?;
             for &other in values.iter().filter(|&&other| other != own) {
-                let (lesser, greater) = if player == Player::Left { (own, other) } else { (other, own) };
-                if heap.shorts.at_most(lesser, greater, limits)? {
+                if heap.shorts.favours(player, other, own, limits)? {
                     continue 'options;
                 }
             }
@@ -100,10 +98,6 @@ impl Solving<'_> {
         })
     }
 
-    pub(super) fn nimber(&mut self, grundy: &Whole) -> Result<Short> {
-        Ok(self.heap.shorts.nimber(grundy))
-    }
-
     /// The canonical form with these options: Left's, a bar, and Right's.
     pub(super) fn canonical_form(&mut self, options: &[Encoded]) -> Result<Short> {
         let (Evaluator { heap, limits, .. }, shorts) = (&mut *self.evaluator, &mut self.solver.options);
@@ -116,10 +110,9 @@ impl Solving<'_> {
     }
 
     /// What a value says of a partizan measure in normal play.
-    pub(super) fn of_value(&mut self, value: Short, measure: Measure) -> Result<Encoded> {
-        let Measure::Wins(player, _) = measure else { return Ok(value.into()) };
-        let Evaluator { heap, limits, .. } = &mut *self.evaluator;
-        Ok(heap.shorts.outcome(value, limits)?.wins_first(player).into())
+    pub(super) fn of_value(&self, value: Short, measure: Measure) -> Encoded {
+        let Measure::Wins(player, _) = measure else { return value.into() };
+        self.heap.shorts.outcome(value).wins_first(player).into()
     }
 
     /// A partizan measure by some other way than the general search.
@@ -133,7 +126,7 @@ impl Solving<'_> {
         if let Measure::Wins(_, Play::Normal) = measure
             && let Some(value) = self.solver.tables[Measure::Canonical].value(node)
         {
-            return self.of_value(value.into(), measure).map(Some);
+            return Ok(Some(self.of_value(value.into(), measure)));
         }
         if !self.heap.is_partizan(Value::Atom(node)) && !self.solver.mixed.contains(&ruleset) {
             let position = Value::Atom(node);
@@ -161,6 +154,6 @@ impl Solving<'_> {
             None => self.finite_encoded(position, GRUNDY)?.ok().map(|grundy| Nimber::from(grundy).0.into()),
             wide => wide,
         };
-        grundy.map(|grundy| self.nimber(&grundy).map(Encoded::from)).transpose()
+        Ok(grundy.map(|grundy| self.heap.shorts.nimber(&grundy).into()))
     }
 }

@@ -167,7 +167,7 @@ impl Solving<'_> {
         let plain = self.heap.negative(Value::Atom(node))?;
         let value = match self.entry(plain, measure.swapped())? {
             Found::Known(value) if measure == Measure::Canonical => {
-                self.evaluator.heap.shorts.negate(value.into(), &mut self.evaluator.limits)?.into()
+                self.heap.shorts.negate(value.into()).into()
             }
             Found::Known(value) => value,
             other => return Ok(other),

@@ -417,8 +417,7 @@ impl<'a> Search<'a> {
             let sum = heap.shorts.add(total, value.into(), limits);
             total = self.machine.obey(sum)?;
         }
-        let value = self.machine.solving.of_value(total, measure);
-        self.machine.obey(value).map(Some)
+        Ok(Some(self.machine.solving.of_value(total, measure)))
     }
 
     pub fn take_foreign(&mut self, key: &[u64], measure: Measure) -> Run<Encoded> {
