@@ -30,8 +30,8 @@ macro_rules! with_builtins {
                     "The position, and then each best move to the end.";
                 Genus = question genus(g: Position) -> List,
                     "Conway's genus: the Grundy value, then the misère Grundy values with 0, 1, 2... copies of `nim(2)` added, until the last two repeat for ever.";
-                Simplest = question value(g: Position, play: Play = normal) -> Position,
-                    "The simplest position that can stand for g in any sum: a heap of `nim`, or in misère play maybe a `tree`.";
+                Simplest = question value(g: Position, play: Play = normal) -> Any,
+                    "The canonical form, which for an impartial game is a nimber. In misère play, the simplest position that can stand for g in any sum.";
                 IsTame = question is_tame(g: Position) -> Truth,
                     "Whether the misère form of g, and all that play can reach from it, look like positions of nim.";
                 Birthday = question birthday(g: Position) -> Int, "The most moves that can follow one another.";

@@ -11,7 +11,7 @@ use crate::theory::Play;
 use crate::theory::conway::notation;
 use crate::theory::exact::Whole;
 use crate::theory::forms::Form;
-use crate::theory::values::{Nimber, Tameness};
+use crate::theory::values::Tameness;
 use crate::value::{Node, Ruleset, RulesetId, Site, Value};
 
 const NIM: &str = "nim";
@@ -20,16 +20,12 @@ const TREE: &str = "tree";
 const LARGE_HEAP: i64 = 100;
 
 impl Solving<'_> {
-    /// The simplest position that can stand for this one in any sum.
+    /// The value, or in misère play the simplest position, that can stand for this one in any sum.
     pub(super) fn canonical(&mut self, position: Value, play: Play) -> Result<Value> {
-        let (nim, tree) = (self.library_ruleset(NIM)?, self.library_ruleset(TREE)?);
         if play == Play::Normal {
-            let grundy = match self.wide_grundy(position, play)? {
-                Some(grundy) => self.heap.whole(&grundy)?,
-                None => self.value(position, Measure::Grundy(play)).map(Nimber::from)?.into(),
-            };
-            return self.heap.atom(nim, &[grundy]);
+            return self.short(position).and_then(|value| self.heap.short_value(value));
         }
+        let (nim, tree) = (self.library_ruleset(NIM)?, self.library_ruleset(TREE)?);
         if self.solver.engine == Engine::Auto
             && let Some(size) = self.nim_size(position, LARGE_HEAP)?
         {

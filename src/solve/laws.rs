@@ -141,7 +141,9 @@ impl Solving<'_> {
             kind => {
                 self.refuse_partizan(kind, self.heap.items(pieces))?;
                 Some(match self.look_up(Value::Compound(pieces), Measure::Grundy(Play::Normal))? {
-                    Found::Known(grundy) => Found::Known(self.heap.shorts.nimber(&Nimber::from(grundy).0.into()).into()),
+                    Found::Known(grundy) => {
+                        Found::Known(self.heap.shorts.nimber(&Nimber::from(grundy).0.into()).into())
+                    }
                     other => other,
                 })
             }

@@ -42,7 +42,10 @@ fn heaps_their_sums_and_their_negatives() {
     for mut dice in seeds(40) {
         let rules = heap_rules(&mut dice);
         let mut asked = questions("g(n)", "for n in 0..8");
-        asked.extend(questions(&dice.fill("«g|gate|-g|-gate|2 * g»(n) «+|-» «g|nim|gate»(#)"), "for n in 0..4"));
+        asked.extend(questions(
+            &dice.fill("«g|gate|-g|-gate|2 * g»(n) «+|-» «g|nim|gate»(#)"),
+            "for n in 0..4",
+        ));
         let (answered, plan) = agree(&rules, &asked);
         assert_eq!(answered, asked.len(), "{rules}");
         typed += usize::from(plan.contains("typed rules: ") && !plan.contains("no typed rules"));
@@ -96,7 +99,8 @@ fn what_is_only_for_impartial_games_is_refused_also_behind_an_option() {
                 assert!(refusal.message().contains("partizan"), "{refusal}");
             }
         }
-        for source in ["g(1) ^ nim(1)", "g(1) as selective", "value(gate(2) v nim(1))", "value(g(2), misere)"] {
+        for source in ["g(1) ^ nim(1)", "g(1) as selective", "value(gate(2) v nim(1))", "value(g(2), misere)"]
+        {
             assert!(session.told(source).unwrap_err().message().contains("partizan"), "{source}");
         }
     }
@@ -104,7 +108,8 @@ fn what_is_only_for_impartial_games_is_refused_also_behind_an_option() {
 
 #[test]
 fn a_cycle_is_refused_and_a_huge_impartial_piece_is_not_played() {
-    let rules = "game idle(n) { left move self(n); right move self(n - 1) }\ngame g(n) { left move self(n - 1) }";
+    let rules =
+        "game idle(n) { left move self(n); right move self(n - 1) }\ngame g(n) { left move self(n - 1) }";
     let mut session = session(Engine::Auto, rules);
     for question in ["value(idle(2))", "outcome(idle(2))", "outcome(-idle(2) + g(1))"] {
         assert!(session.told(question).unwrap_err().message().contains("cycle"), "{question}");
