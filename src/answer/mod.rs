@@ -66,7 +66,8 @@ pub enum Topic {
 
 impl Answer {
     /// The typed value. A report is a [`Data::Record`] with the members that JSON shows, and so is a position
-    /// by itself, which gives `position`, `outcome`, `grundy`, `ks` and `best`. A line that `print` prints is
+    /// by itself, which gives `position`, `outcome`, `grundy`, `ks` and `best`; or if it is partizan, `position`,
+    /// `outcome`, `value`, `mean`, `temperature`, `best_left` and `best_right`. A line that `print` prints is
     /// its one value, or a list of them.
     ///
     /// A report pays in full only for what the session's format shows. The rest is left out if it is large,

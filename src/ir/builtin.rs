@@ -52,7 +52,7 @@ pub enum QuestionKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[rustfmt::skip]
 pub enum ReportKind {
-    Table, Plot, Diff, Period, Guess, Prove, Quotient, Explain, Draw, Figure, Mllego, Save, Play, Print,
+    Table, Plot, Diff, Period, Guess, Prove, Quotient, Explain, Draw, Thermograph, Figure, Mllego, Save, Play, Print,
 }
 
 impl ReportKind {
@@ -75,6 +75,7 @@ impl ReportKind {
                 "period",
                 "preperiod",
             ],
+            Self::Thermograph => &["walls"],
             Self::Mllego => &["winnable", "moves"],
             _ => &[],
         }

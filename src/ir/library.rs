@@ -215,6 +215,8 @@ macro_rules! with_builtins {
                     "The working behind a position's values.";
                 Draw = report draw(g: Any, play: Play = normal) -> Any,
                     "A position's move graph, with values on the nodes; or a picture of a graph or a board.";
+                Thermograph = report thermograph(v: Any) -> Any,
+                    "Both walls of the thermograph of a value or a position.";
                 Figure = report figure(report: Any, title: Text = none, x: Text = none, y: Text = none, per_row: Int = none, downward: Truth = none) -> Any,
                     "The report with a title, labels for its axes, a sequence folded into rows of `per_row` values, or a grid that runs down.";
                 Mllego = report mllego(text: Text) -> Any, "Solves an MLL-EGO puzzle, given as a model or a sequent.";

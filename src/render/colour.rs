@@ -17,10 +17,13 @@ pub const INK: Colour = Colour::hex(0x222222);
 pub const BLUE: Colour = Colour::hex(0x0072b2);
 pub const ORANGE: Colour = Colour::hex(0xe69f00);
 pub const VERMILION: Colour = Colour::hex(0xd55e00);
+pub const GREEN: Colour = Colour::hex(0x009e73);
+/// Left is blue and Right is red, as in the textbook.
+pub const PLAYERS: [Colour; 2] = [BLUE, VERMILION];
 pub const KINDS: [Colour; 8] = [
     BLUE,
     ORANGE,
-    Colour::hex(0x009e73),
+    GREEN,
     Colour::hex(0xcc79a7),
     Colour::hex(0x56b4e9),
     VERMILION,

@@ -12,6 +12,7 @@ use super::scene::Scene;
 use super::sheet::Sheet;
 use super::styled::{Flow, Styled};
 use super::table::{Grid, long};
+use super::thermograph::{self, Thermograph};
 use super::words::{COLUMNS, clipped};
 use super::{
     png::png,
@@ -49,7 +50,7 @@ pub enum Block {
     Tables(Sheet, Vec<Sheet>),
     /// One value over two variables.
     Grid(Grid),
-    /// A plot, a graph, a move graph, a board, an automaton or bricks.
+    /// A plot, a graph, a move graph, a thermograph, a board, an automaton or bricks.
     Picture(Picture),
     /// A position or a move on boards: in letters, and as a picture.
     Boards(Styled, Picture),
@@ -70,6 +71,7 @@ pub enum Artwork {
     /// With its title.
     Network(Arc<Graph>, String),
     Automaton(Machine),
+    Thermograph(Thermograph),
     /// A position by itself, with its title.
     Position(Strip, String),
     /// The same, with the title in sight.
@@ -100,6 +102,7 @@ impl Picture {
             Artwork::Graph(graph) => graph::scene(graph),
             Artwork::Network(graph, title) => network::scene(graph, title),
             Artwork::Automaton(machine) => automaton::scene(machine),
+            Artwork::Thermograph(graph) => thermograph::scene(graph),
             Artwork::Position(strip, title) => strip.scene(title),
             Artwork::Headed(strip, title) => strip.headed_scene(title),
             Artwork::Svg(_) => return None,
@@ -113,14 +116,15 @@ impl Picture {
             Artwork::Graph(graph) => Artwork::Graph(MoveGraph { title, ..graph.clone() }),
             Artwork::Network(graph, _) => Artwork::Network(graph.clone(), title),
             Artwork::Automaton(machine) => Artwork::Automaton(Machine { title, ..machine.clone() }),
+            Artwork::Thermograph(graph) => Artwork::Thermograph(Thermograph { title, ..graph.clone() }),
             Artwork::Position(strip, _) | Artwork::Headed(strip, _) => Artwork::Headed(strip.clone(), title),
             Artwork::Svg(picture) => Artwork::Svg(headed(picture, &title)),
         }))
     }
 
-    /// A plot as a PNG file.
+    /// A plot or a thermograph as a PNG file.
     pub fn png(&self) -> Option<Vec<u8>> {
-        if let Artwork::Plot(plot) = &*self.0 { Some(png(&plot::scene(plot))) } else { None }
+        matches!(*self.0, Artwork::Plot(_) | Artwork::Thermograph(_)).then(|| self.scene())?.as_ref().map(png)
     }
 
     /// A graph, a move graph or an automaton for Graphviz.
@@ -210,6 +214,7 @@ pub fn painted(blocks: &[Block], paint: Paint) -> String {
                 Artwork::Graph(graph) => graph::terminal(graph, paint),
                 Artwork::Network(graph, title) => network::terminal(graph, title, paint),
                 Artwork::Automaton(machine) => automaton::terminal(machine, paint),
+                Artwork::Thermograph(graph) => thermograph::terminal(graph, paint),
                 Artwork::Position(..) | Artwork::Headed(..) | Artwork::Svg(_) => String::new(),
             },
             Block::Gap => String::new(),

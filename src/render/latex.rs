@@ -61,6 +61,26 @@ pub fn latex(text: &str) -> Result<String> {
     clusters.map(|cluster| with_accents(cluster).ok_or_else(|| unset(cluster, text))).collect()
 }
 
+/// The source that sets a game's value, given in the textbook's notation, as one formula.
+pub fn formula(value: &str) -> Result<String> {
+    let sign = |letter: char| {
+        Ok(match letter {
+            '{' | '}' => format!("\\{letter}"),
+            '|' => r"\mid ".to_owned(),
+            '*' => r"{\ast}".to_owned(),
+            '0'..='9' | '-' | '+' | '/' | ',' | '(' | ')' | ' ' => letter.into(),
+            // In braces, an arrow is spaced as a value and not as a relation.
+            _ if let Some(source) = entry(SIGNS, letter) => format!("{{{source}}}"),
+            _ => format!("\\mbox{{{}}}", latex(&letter.to_string())?),
+        })
+    };
+    Ok(format!("${}$", value.chars().map(sign).collect::<Result<String>>()?))
+}
+
+fn entry(table: &'static str, letter: char) -> Option<&'static str> {
+    table.split_ascii_whitespace().find_map(|word| word.strip_prefix(letter))
+}
+
 fn with_accents(cluster: &[char]) -> Option<String> {
     if let [letter] = *cluster
         && let Some(source) = bare(letter)
@@ -86,8 +106,6 @@ fn with_accents(cluster: &[char]) -> Option<String> {
 }
 
 fn bare(letter: char) -> Option<String> {
-    let entry =
-        |table: &'static str| table.split_ascii_whitespace().find_map(|word| word.strip_prefix(letter));
     Some(match letter {
         '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!("\\{letter}"),
         // After the `\\` that ends a row these would be read as its options, and the others make ligatures.
@@ -97,7 +115,9 @@ fn bare(letter: char) -> Option<String> {
         // The signs that stand for control characters, in caret notation.
         '␀'..='␟' => latex(&format!("^{}", char::from(b'@' + letter as u8))).ok()?,
         '␡' => latex("^?").ok()?,
-        _ => entry(LETTERS).map(str::to_owned).or_else(|| Some(format!("${}$", entry(SIGNS)?)))?,
+        _ => entry(LETTERS, letter)
+            .map(str::to_owned)
+            .or_else(|| Some(format!("${}$", entry(SIGNS, letter)?)))?,
     })
 }
 

@@ -19,5 +19,6 @@ pub mod sheet;
 pub mod styled;
 pub mod svg;
 pub mod table;
+pub mod thermograph;
 pub mod tikz;
 pub mod words;

@@ -5,13 +5,13 @@ use std::ops::Range;
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 
 use super::colour::{Colour, WHITE};
-use super::scene::{Area, Primitive, Scene};
+use super::scene::{Area, Pen, Point, Primitive, Scene, Step};
 
 /// Pixels for each unit of the scene, which keeps a picture sharp on a dense screen and in print.
 const SCALE: f64 = 2.0;
 const GLYPHS: RasterHeight = RasterHeight::Size32;
 /// The font has Latin letters only.
-const SPELLINGS: [(char, &str); 12] = [
+const SPELLINGS: [(char, &str); 17] = [
     ('≤', "<="),
     ('≥', ">="),
     ('≠', "!="),
@@ -24,6 +24,11 @@ const SPELLINGS: [(char, &str); 12] = [
     ('⊞', "[+]"),
     ('…', "..."),
     ('γ', "g"),
+    ('↑', "^"),
+    ('↓', "v"),
+    ('⇑', "^^"),
+    ('⇓', "vv"),
+    ('±', "+-"),
 ];
 
 pub fn png(scene: &Scene) -> Vec<u8> {
@@ -37,7 +42,14 @@ pub fn png(scene: &Scene) -> Vec<u8> {
                 centres.iter().for_each(|&at| canvas.dot(at, *radius, *colour))
             }
             Primitive::Text { at, anchor, text, colour } => canvas.text(*at, *anchor as usize, text, *colour),
-            _ => unreachable!("only plots become PNG, and they have no outlines"),
+            Primitive::Line(steps, pen) => {
+                for pair in steps.windows(2) {
+                    if let [Step::Jump(from) | Step::Straight(from), Step::Straight(to)] = *pair {
+                        canvas.stroke(from, to, *pen);
+                    }
+                }
+            }
+            _ => unreachable!("only plots and thermographs become PNG, and they have no outlines"),
         }
     }
     encode(width, png::ColorType::Rgb, &canvas.pixels.iter().flat_map(|pixel| pixel.0).collect::<Vec<_>>())
@@ -95,6 +107,19 @@ impl Canvas {
             for column in covered(x - radius - 1.0, x + radius + 1.0) {
                 let distance = (column as f64 + 0.5 - x * SCALE).hypot(row as f64 + 0.5 - y * SCALE);
                 self.blend(column, row, colour, radius * SCALE + 0.5 - distance);
+            }
+        }
+    }
+
+    fn stroke(&mut self, [x0, y0]: Point, [x1, y1]: Point, Pen { colour, width, .. }: Pen) {
+        let (along, down) = (x1 - x0, y1 - y0);
+        let square = (along * along + down * down).max(f64::MIN_POSITIVE);
+        for row in covered(y0.min(y1) - width, y0.max(y1) + width) {
+            for column in covered(x0.min(x1) - width, x0.max(x1) + width) {
+                let (x, y) = ((column as f64 + 0.5) / SCALE - x0, (row as f64 + 0.5) / SCALE - y0);
+                let nearest = ((x * along + y * down) / square).clamp(0.0, 1.0);
+                let distance = (x - nearest * along).hypot(y - nearest * down);
+                self.blend(column, row, colour, (width / 2.0 - distance) * SCALE + 0.5);
             }
         }
     }

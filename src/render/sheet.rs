@@ -2,7 +2,7 @@
 
 use std::borrow::Borrow;
 
-use super::latex::latex;
+use super::latex::{formula, latex};
 use crate::diagnostic::{Fault, Result, printable};
 use crate::theory::exact::Whole;
 
@@ -36,6 +36,13 @@ pub enum Cell {
     Fraction(String),
     /// An infinite Grundy value with its exits, such as `∞(1, 2)`. For programs it is `inf`.
     Infinite(String),
+    /// The value of a partizan game that is no number.
+    Form {
+        /// For people: in the textbook's notation, and cut short if it is long.
+        compact: String,
+        /// For programs: as `text` writes it, and `value` reads it.
+        text: String,
+    },
     /// Anything else, as it is shown.
     Text(String),
     /// A figure that takes too long, or does not exist: `?` for people, and empty for programs.
@@ -44,14 +51,14 @@ pub enum Cell {
 
 impl Cell {
     pub(crate) fn is_number(&self) -> bool {
-        matches!(self, Self::Number(_) | Self::BigNumber(_) | Self::Fraction(_) | Self::Infinite(_))
+        !matches!(self, Self::Text(_) | Self::LeftOut)
     }
 
     pub(crate) fn spelled(&self, escape: fn(&str) -> String) -> String {
         match self {
             Self::Number(number) => number.to_string(),
             Self::BigNumber(source) | Self::Fraction(source) | Self::Infinite(source) => source.clone(),
-            Self::Text(text) => escape(text),
+            Self::Text(text) | Self::Form { compact: text, .. } => escape(text),
             Self::LeftOut => "?".to_owned(),
         }
     }
@@ -86,6 +93,7 @@ pub fn separated(rows: impl IntoIterator<Item: IntoIterator<Item: Borrow<Cell>>>
             Cell::Infinite(_) => "inf".to_owned(),
             // A spreadsheet would make a date of it.
             Cell::Fraction(source) => format!("'{source}"),
+            Cell::Form { text, .. } => unlike_formula(text),
             cell => cell.spelled(unlike_formula),
         });
         writer.write_record(cells).expect("memory takes any record");
@@ -123,6 +131,7 @@ impl Sheet {
     fn tabular(&self, rows: &[Vec<Cell>], columns: &[usize], alignments: &str) -> Result<String> {
         let spell = |cell: &Cell| match cell {
             Cell::Text(text) | Cell::Infinite(text) => latex(text),
+            Cell::Form { compact, .. } => formula(compact),
             cell if cell.spelled(printable).starts_with('-') => Ok(format!("${}$", cell.spelled(printable))),
             cell => Ok(cell.spelled(printable)),
         };

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
+use super::appraisal;
 use super::detail::{Detail, Members};
 use super::seal::Sealer;
 use crate::answer::Profile;
@@ -171,6 +172,7 @@ impl Reporting<'_> {
             Value::Int(number) => Cell::Number(number),
             Value::Big(_) => Cell::BigNumber(self.source(value)?),
             Value::Fraction(_) => Cell::Fraction(self.source(value)?),
+            Value::Form(short) => appraisal::cell(self, short)?,
             _ => Cell::Text(self.unquoted(value)?),
         })
     }

@@ -1,5 +1,6 @@
 //! `draw`: the move graph near a position.
 
+use super::appraisal::{Appraiser, BRIEF, compact};
 use super::desk::{Report, Reporting};
 use super::detail::{Detail, Members};
 use super::infinity;
@@ -12,8 +13,8 @@ use crate::render::document::{Artwork, Block};
 use crate::render::graph::{MoveGraph, Vertex};
 use crate::render::sheet::{Cell, Sheet};
 use crate::solve::{Exits, Figure, Measure, Measured, Solving};
-use crate::theory::Play;
 use crate::theory::values::Outcome;
+use crate::theory::{Play, Player};
 use crate::value::{Printer, Value};
 use indexmap::IndexSet;
 
@@ -30,16 +31,35 @@ struct Drawn {
     positions: IndexSet<Value>,
     /// One for each position, which is still to be spelt.
     nodes: Vec<Vertex>,
-    /// For each position its Grundy value, and the exits of an infinite one.
+    /// In an impartial game: for each position its Grundy value, and the exits of an infinite one.
     grundies: Vec<(Option<Measured>, Option<Exits>)>,
+    /// In a partizan game: for each position its value.
+    values: Vec<Option<Value>>,
     play: Play,
 }
 
 pub fn draw(solving: &mut Solving, start: Value, play: Play) -> Result<impl Report + use<>> {
     let start = solving.position(start).and_then(|start| solving.heap.keep(start))?;
-    let (mut positions, mut nodes) = nearest(solving, start, play)?;
-    cut(&mut nodes);
-    positions.truncate(nodes.len());
+    solving.either(start, |solving| impartial(solving, start, play), |solving| partizan(solving, start, play))
+}
+
+fn impartial(solving: &mut Solving, start: Value, play: Play) -> Result<Drawn> {
+    let (positions, mut nodes) = nearest(solving, start, |solving, position, share| {
+        let Some(all) = solving.within_share(share, |solving| solving.options(position).map(Some))?.known()
+        else {
+            return Ok(None);
+        };
+        let outcome =
+            decided(solving, position, position == start, |solving| solving.outcome(position, play))?;
+        let winning = match outcome {
+            Some(Outcome::Bad) => {
+                decided(solving, position, false, |solving| solving.good_options(position, play, 1))?
+            }
+            _ => None,
+        };
+        let outcome = initial(outcome.map(Outcome::letter));
+        Ok(Some(Outlook { outcome, winning: winning.unwrap_or_default(), all, sides: None }))
+    })?;
 
     // Each value that passes the budget shrinks it, so that a hopeless game costs little.
     let (mut shares, mut grundies) = ([1; 3], vec![]);
@@ -62,43 +82,89 @@ pub fn draw(solving: &mut Solving, start: Value, play: Play) -> Result<impl Repo
         grundies.push((grundy, exits));
     }
     grundies.reverse();
-    Ok(Drawn { positions, nodes, grundies, play })
+    Ok(Drawn { positions, nodes, grundies, values: vec![], play })
+}
+
+fn partizan(solving: &mut Solving, start: Value, play: Play) -> Result<Drawn> {
+    let mut seeks_wins = true;
+    let (positions, mut nodes) = nearest(solving, start, |solving, position, share| {
+        let both = |solving: &mut Solving| {
+            Ok(Some([
+                solving.options_of(position, Player::Left)?,
+                solving.options_of(position, Player::Right)?,
+            ]))
+        };
+        let Some([lefts, rights]) = solving.within_share(share, both)?.known() else { return Ok(None) };
+        let mut winning = vec![];
+        for player in Player::BOTH {
+            if seeks_wins {
+                let found =
+                    solving.within_share(share, |own| own.winning_of(position, player, play).map(Some))?;
+                seeks_wins = found != Figure::LeftOut;
+                winning.extend(found.known().into_iter().flatten().next());
+            }
+        }
+        // They take turns, so that a cut leaves some options to each player.
+        let turns =
+            (0..lefts.len().max(rights.len())).flat_map(|place| [lefts.get(place), rights.get(place)]);
+        let all = IndexSet::<Value>::from_iter(turns.flatten().copied()).into_iter().collect();
+        Ok(Some(Outlook { outcome: '?', winning, all, sides: Some([lefts, rights]) }))
+    })?;
+    let (mut appraiser, mut values) = (Appraiser::default(), vec![]);
+    for (node, &position) in nodes.iter_mut().zip(&positions).rev() {
+        let appraisal = appraiser.appraise(solving, position, play)?;
+        node.outcome = initial(appraisal.winner.map(|winner| winner.letter()));
+        node.value = appraisal.value.map(|value| compact(solving, value, BRIEF / 2));
+        values.push(appraisal.value);
+    }
+    values.reverse();
+    Ok(Drawn { positions, nodes, grundies: vec![], values, play })
+}
+
+fn initial(outcome: Option<&str>) -> char {
+    outcome.and_then(|letter| letter.chars().next()).unwrap_or('?')
+}
+
+/// The options of a position, and what is known of it when they are listed.
+struct Outlook {
+    outcome: char,
+    winning: Vec<Value>,
+    all: Vec<Value>,
+    /// In a partizan game, Left's and Right's.
+    sides: Option<[Vec<Value>; 2]>,
 }
 
 /// Breadth first, and a winning move before the others, so that a cut keeps it. It stops at a position
-/// whose moves take too long to list, so the nodes may have options that are no nodes.
-fn nearest(solving: &mut Solving, start: Value, play: Play) -> Result<(IndexSet<Value>, Vec<Vertex>)> {
+/// whose moves `look` cannot list within its share of the budget.
+fn nearest(
+    solving: &mut Solving,
+    start: Value,
+    mut look: impl FnMut(&mut Solving, Value, u64) -> Result<Option<Outlook>>,
+) -> Result<(IndexSet<Value>, Vec<Vertex>)> {
     let (mut positions, mut nodes) = (IndexSet::from([start]), vec![]);
-    while let Some(&position) = positions.get_index(nodes.len()) {
-        let share = SHARES[nodes.len().min(1)];
-        let Some(all) = solving.within_share(share, |solving| solving.options(position).map(Some))?.known()
-        else {
-            break;
-        };
-        let outcome =
-            decided(solving, position, nodes.is_empty(), |solving| solving.outcome(position, play))?;
-        let winning = match outcome {
-            Some(Outcome::Bad) => {
-                decided(solving, position, false, |solving| solving.good_options(position, play, 1))?
-            }
-            _ => None,
-        };
-        for &option in winning.iter().flatten().chain(&all) {
+    while let Some(&position) = positions.get_index(nodes.len())
+        && let Some(Outlook { outcome, winning, all, sides }) =
+            look(solving, position, SHARES[nodes.len().min(1)])?
+    {
+        for &option in winning.iter().chain(&all) {
             if positions.len() < MAX_POSITIONS {
                 positions.insert(solving.heap.keep(option)?);
             }
         }
-        let options: Vec<_> = all.iter().filter_map(|option| positions.get_index_of(option)).collect();
-
+        let drawn =
+            |all: &Vec<Value>| Vec::from_iter(all.iter().filter_map(|own| positions.get_index_of(own)));
+        let options = drawn(&all);
         nodes.push(Vertex {
             position: String::new(),
             label: String::new(),
             picture: None,
-            outcome: outcome.and_then(|own| own.letter().chars().next()).unwrap_or('?'),
+            outcome,
             grundy: None,
             ks: None,
+            value: None,
             hidden: all.len() - options.len(),
             options,
+            sides: sides.map(|sides| sides.each_ref().map(drawn)),
         });
     }
     if nodes.is_empty() {
@@ -106,6 +172,8 @@ fn nearest(solving: &mut Solving, start: Value, play: Play) -> Result<(IndexSet<
             Fault::caused(Cause::Limit, format!("{} has too many moves to draw", solving.brief(start)));
         return Err(fault.hint("draw a smaller case; a position by itself shows its values"));
     }
+    cut(&mut nodes);
+    positions.truncate(nodes.len());
     Ok((positions, nodes))
 }
 
@@ -128,6 +196,7 @@ fn cut(nodes: &mut Vec<Vertex>) {
         let count = nodes.len();
         for node in nodes.iter_mut() {
             node.hidden += node.options.extract_if(.., |option| *option >= count).count();
+            node.sides.iter_mut().flatten().for_each(|side| side.retain(|&option| option < count));
         }
         if nodes.iter().map(|node| node.options.len()).sum::<usize>() <= MAX_MOVES {
             return;
@@ -195,17 +264,21 @@ impl Report for Drawn {
 
     fn details(&self, solving: &mut Solving) -> Result<Members> {
         let mut positions = vec![];
-        for ((node, &position), (grundy, exits)) in self.nodes.iter().zip(&self.positions).zip(&self.grundies)
-        {
-            let mut members = vec![
-                ("position", position.into()),
-                ("outcome", outcome(node).into()),
-                ("grundy", (*grundy).into()),
-                ("ks", ks(node).into()),
-                ("options", node.options.iter().copied().collect()),
-                ("left_out", node.hidden.into()),
-            ];
-            if *grundy == Some(Measured::Infinite) {
+        for (index, (node, &position)) in self.nodes.iter().zip(&self.positions).enumerate() {
+            let mut members = vec![("position", position.into()), ("outcome", outcome(node).into())];
+            let listed = |options: &[usize]| options.iter().copied().collect();
+            members.extend(match &node.sides {
+                Some([lefts, rights]) => {
+                    [("value", self.values[index].into()), ("left", listed(lefts)), ("right", listed(rights))]
+                }
+                None => [
+                    ("grundy", self.grundies[index].0.into()),
+                    ("ks", ks(node).into()),
+                    ("options", listed(&node.options)),
+                ],
+            });
+            members.push(("left_out", node.hidden.into()));
+            if let Some((Some(Measured::Infinite), exits)) = self.grundies.get(index) {
                 members.push(("exits", infinity::detail(solving, exits.as_ref())?));
             }
             positions.push(Detail::record(members));
@@ -240,21 +313,33 @@ impl Report for Drawn {
     fn appendix(&self, solving: &mut Reporting) -> Result<Option<Block>> {
         let mut rows = vec![];
         for (index, (node, &position)) in self.nodes.iter().zip(&self.positions).enumerate() {
-            let (grundy, exits) = &self.grundies[index];
-            let options: Vec<_> = node.options.iter().map(usize::to_string).collect();
+            let listed =
+                |options: &[usize]| Vec::from_iter(options.iter().map(usize::to_string)).join(" ").into();
             let mut row = vec![
                 Cell::Number(index as i64),
                 solving.cell(position)?,
                 outcome(node).map_or(Cell::LeftOut, Cell::Text),
-                grundy.map_or("".into(), |grundy| infinity::cell(grundy, exits.as_ref())),
-                ks(node).map_or(Ok("".into()), |ks| solving.cell(ks))?,
-                options.join(" ").into(),
-                Cell::Number(node.hidden as i64),
             ];
+            let (grundy, exits) = self.grundies.get(index).unwrap_or(&(None, None));
+            row.extend(match &node.sides {
+                Some([lefts, rights]) => [
+                    self.values[index].map_or(Ok("".into()), |value| solving.cell(value))?,
+                    listed(lefts),
+                    listed(rights),
+                ],
+                None => [
+                    grundy.map_or("".into(), |grundy| infinity::cell(grundy, exits.as_ref())),
+                    ks(node).map_or(Ok("".into()), |ks| solving.cell(ks))?,
+                    listed(&node.options),
+                ],
+            });
+            row.push(Cell::Number(node.hidden as i64));
             row.extend(self.has_infinity().then(|| infinity::spaced(exits.as_ref())));
             rows.push(row);
         }
-        let columns = ["index", "position", "outcome", "grundy", "ks", "options", "left_out"].map(Cell::from);
+        let own =
+            if self.values.is_empty() { ["grundy", "ks", "options"] } else { ["value", "left", "right"] };
+        let columns = ["index", "position", "outcome", own[0], own[1], own[2], "left_out"].map(Cell::from);
         let columns = columns.into_iter().chain(self.has_infinity().then(|| "exits".into())).collect();
         Ok(Some(Block::Table(Sheet { columns, rows })))
     }

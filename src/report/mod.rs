@@ -1,5 +1,6 @@
 //! Reports, and how any result becomes an answer.
 
+mod appraisal;
 mod board;
 mod change;
 mod desk;
@@ -28,6 +29,7 @@ mod show;
 mod sketch;
 mod summary;
 mod table;
+mod thermograph;
 mod ways;
 
 pub use self::desk::{Desk, Reporting};

@@ -1,5 +1,6 @@
 //! `plot`: the values of expressions over one or two variables.
 
+use super::appraisal::{BRIEF, compact};
 use super::desk::{Report, Reporting};
 use super::detail::{Detail, Members};
 use super::figure::{self, Fold};
@@ -35,10 +36,14 @@ pub fn plot(solving: &mut Solving, survey: Survey) -> Result<impl Report + use<>
     let labels = series.distinct(solving, |value| !is_number(value))?;
     if labels.len() > MAX_LABELS {
         let (count, first) = (labels.len(), solving.brief(labels[0]));
+        let hint = match labels[0] {
+            Value::Form(_) => "plot its `outcome`, `mean` or `temperature`; `table` shows any value",
+            _ => "plot a number, such as `len(...)`, or a test; `table` shows any value",
+        };
         return Err(Fault::new(format!(
             "a plot can tell {MAX_LABELS} values apart that are no numbers, and there are {count}, such as {first}"
         ))
-        .hint("plot a number, such as `len(...)`, or a test; `table` shows any value"));
+        .hint(hint));
     }
     solving.limits.reserve(
         (series.survey.rows().len() * series.survey.columns.len()) as u64,
@@ -157,7 +162,7 @@ impl Report for Plotted {
     }
 
     fn arranged(&self, solving: &mut Reporting, layout: &Layout) -> Result<Vec<Block>> {
-        let labels = self.labels.iter().map(|&label| solving.brief(label)).collect();
+        let labels = self.labels.iter().map(|&label| compact(solving, label, BRIEF)).collect();
         let mut plot = Plot { labels, downward: layout.runs_down(), ..self.plot.clone() };
         let (title, x, mut y) = (layout.title.clone(), layout.x.clone(), layout.y.clone());
         plot.variables[0] = x.unwrap_or_else(|| plot.variables[0].clone());

@@ -3,7 +3,7 @@
 use super::desk::{Report, Reporting};
 use super::detail::{Detail, Members};
 use crate::answer::{FileFormat::*, Profile};
-use crate::diagnostic::{Result, counted, printable};
+use crate::diagnostic::{Fault, Result, counted, printable};
 use crate::ir::ReportKind;
 use crate::render::automaton::{Machine, numeration};
 use crate::render::document::{Artwork, Block, label};
@@ -24,6 +24,15 @@ pub fn prove(solving: &mut Solving, given: Value, play: Play) -> Result<impl Rep
 
 fn ruleset(solving: &Solving, given: Value) -> Result<RulesetId> {
     let hint = match given {
+        Value::Ruleset(id) if solving.heap.ruleset(id).game.is_partizan() => {
+            let fault = Fault::new(format!(
+                "`prove` is for impartial games, and {} is partizan",
+                solving.brief(given)
+            ));
+            return Err(
+                fault.hint("look for a pattern in its `outcome` or `value` with `table`, `plot` or `period`")
+            );
+        }
         Value::Ruleset(id) => return Ok(id),
         Value::Family(id) => {
             let game = &solving.definitions.program.games[id.0];

@@ -52,10 +52,14 @@ impl Series {
             for (&value, &span) in row[variables.len()..].iter().zip(&survey.columns) {
                 let hint = match value.sort() {
                     Sort::Report => "take one of its fields, as in `period(g).period`".to_owned(),
-                    _ if solving.as_position(value)?.is_none() => continue,
                     _ => {
+                        let Some(position) = solving.as_position(value)? else { continue };
                         let source = solving.definitions.sources.one_line(span);
-                        format!("write `grundy({source})`, `ks({source})` or `good({source})`")
+                        let [first, second, third] = match solving.heap.is_partizan(position) {
+                            true => ["outcome", "value", "temperature"],
+                            false => ["grundy", "ks", "good"],
+                        };
+                        format!("write `{first}({source})`, `{second}({source})` or `{third}({source})`")
                     }
                 };
                 let fault = Fault::new(format!("`{report}` needs a value, not {}", value.sort().name()));

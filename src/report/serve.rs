@@ -3,7 +3,7 @@
 use super::desk::{Desk, Reporting};
 use super::{
     board, diff, draw, explain, figure, guess, mllego, period, play, plot, prove, quotient, save, show,
-    sketch, table,
+    sketch, table, thermograph,
 };
 use crate::diagnostic::{Fault, Result};
 use crate::eval::{Evaluator, FileRequest, Request, no_field};
@@ -27,6 +27,7 @@ impl Reports for Desk {
             (Period, Arguments(given)) => self.add(period::of_ruleset(solving, &given)?),
             (Figure, Arguments(given)) => figure::figure(solving, &given)?,
             (Mllego, Arguments(given)) => self.add(mllego::mllego(solving, first(&given))?),
+            (Thermograph, Arguments(given)) => self.add(thermograph::thermograph(solving, first(&given))?),
             (Diff, request) => self.add(diff::diff(solving, request)?),
             (Draw, Arguments(given)) if sketch::is_graph(solving, first(&given)) => {
                 self.add(sketch::sketch(solving, first(&given), given[1])?)

@@ -4,7 +4,7 @@ use super::board;
 use super::desk::{Report, Reporting};
 use super::detail::Detail;
 use super::record::Inner;
-use super::summary::Summarised;
+use super::summary::summary;
 use crate::answer::{Answer, Facet, FileFormat, Format, Tape, Topic};
 use crate::diagnostic::{Cause, Reason, Result, printable};
 use crate::io::Output;
@@ -19,8 +19,8 @@ const SPARE: u64 = 100_000;
 pub fn show(solving: &mut Reporting, value: Value) -> Result<Option<Answer>> {
     let format = solving.desk.io.borrow().format;
     if let Some(position) = solving.as_position(value)? {
-        let summary = Summarised::new(solving, position)?;
-        return shown_report(solving, &summary, position).map(Some);
+        let summary = summary(solving, position)?;
+        return shown_report(solving, &*summary, position).map(Some);
     }
     match solving.desk.report(value) {
         None if value == Value::Nothing => Ok(None),

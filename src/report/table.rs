@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::appraisal::{Appraisal, Appraiser};
 use super::desk::{Report, Reporting};
 use super::detail::{Detail, Members};
 use super::figure::{self, Fold};
@@ -11,7 +12,7 @@ use super::infinity;
 use super::series::heading;
 use super::shorthand::Shorthand;
 use crate::answer::{FileFormat::*, Profile};
-use crate::diagnostic::{Fault, Result};
+use crate::diagnostic::{Fault, Reason, Result};
 use crate::eval::Survey;
 use crate::ir::ReportKind;
 use crate::render::document::Block;
@@ -22,7 +23,7 @@ use crate::solve::{Exits, Figure, Measure, Measured, Solving};
 use crate::theory::Play;
 use crate::value::Value;
 
-/// What a position gives as a cell.
+/// What an impartial position gives as a cell.
 const FIGURES: [(&str, Measure); 3] = [
     ("outcome", Measure::Outcome(Play::Normal)),
     ("grundy", Measure::Grundy(Play::Normal)),
@@ -40,10 +41,21 @@ struct Tabulated {
     /// Row after row. A figure that is left out is `None`.
     cells: Vec<Option<Value>>,
     exits: CellExits,
+    /// Whether some column of positions is.
+    is_partizan: bool,
 }
 
 /// By the place of each infinite Grundy value among the cells. They too may be left out.
 type CellExits = BTreeMap<usize, Option<Exits>>;
+
+/// What a variable or an expression holds.
+#[derive(Clone, Copy, PartialEq)]
+enum Content {
+    Values,
+    Impartial,
+    /// Positions of which some are partizan.
+    Partizan,
+}
 
 /// Where the rows of a table with two variables lie in the plane.
 struct Plane {
@@ -60,33 +72,56 @@ pub fn table(solving: &mut Solving, survey: Survey) -> Result<impl Report + use<
             fault.hint("look for an empty range, or an `if` that never holds; `5..1 by -1` counts down")
         );
     }
-    let mut headings: Vec<_> = survey.variables.iter().map(|name| name.to_string()).collect();
-    let mut has_positions = vec![false; variables];
-    let (mut named, mut forms) = (vec![false; variables], vec![]);
+    let mut contents = vec![Content::Values; variables];
     for index in 0..survey.columns.len() {
-        let mut cells = survey.rows().map(|row| row[variables + index]);
-        let is_form = survey.canonical.contains(&index);
-        forms.extend(is_form.then_some(headings.len()));
-        let is_position = !is_form
-            && cells.clone().any(|cell| cell != Value::Int(0))
-            && cells.try_fold(true, |all, cell| {
-                Ok::<_, Fault>(all && (cell == Value::Int(0) || solving.as_position(cell)?.is_some()))
-            })?;
+        contents.push(content(solving, &survey, index)?);
+    }
+    let solved = match contents.iter().all(|&own| own == Content::Values) {
+        true => None,
+        false => Some(solved(solving, &survey, &mut contents)?),
+    };
+    let mut headings: Vec<_> = survey.variables.iter().map(|name| name.to_string()).collect();
+    let (mut named, mut forms) = (vec![false; variables], vec![]);
+    for (index, &content) in contents[variables..].iter().enumerate() {
+        forms.extend(survey.canonical.contains(&index).then_some(headings.len()));
         let (source, is_named) = (heading(solving, &survey, index), survey.name(index).is_some());
-        match (is_position, survey.columns.len()) {
-            (false, _) => headings.push(source),
-            (true, 1) if !is_named => headings.extend(FIGURES.map(|(name, _)| name.to_owned())),
-            (true, _) => headings.extend(FIGURES.map(|(name, _)| format!("{name}({source})"))),
+        let is_alone = survey.columns.len() == 1 && !is_named;
+        let of_figure = |name: &str| if is_alone { name.to_owned() } else { format!("{name}({source})") };
+        match content {
+            Content::Values => headings.push(source),
+            Content::Impartial => headings.extend(FIGURES.map(|(name, _)| of_figure(name))),
+            Content::Partizan => headings.extend(Appraisal::FIGURES.map(of_figure)),
         }
         named.resize(headings.len(), is_named);
-        has_positions.push(is_position);
     }
-    let (cells, exits) = if has_positions.contains(&true) {
-        solved(solving, &survey, &has_positions)?
-    } else {
-        (survey.cells.into_iter().map(present).collect(), CellExits::new())
-    };
-    Ok(Tabulated { headings, named, variables, forms, cells, exits })
+    let (cells, exits) =
+        solved.unwrap_or_else(|| (survey.cells.into_iter().map(present).collect(), CellExits::new()));
+    Ok(Tabulated {
+        headings,
+        named,
+        variables,
+        forms,
+        cells,
+        exits,
+        is_partizan: contents.contains(&Content::Partizan),
+    })
+}
+
+fn content(solving: &mut Solving, survey: &Survey, column: usize) -> Result<Content> {
+    let mut content = Content::Values;
+    if survey.canonical.contains(&column) {
+        return Ok(content);
+    }
+    for cell in survey.rows().map(|row| row[survey.variables.len() + column]) {
+        match solving.as_position(cell)? {
+            None if cell == Value::Int(0) => {}
+            None => return Ok(Content::Values),
+            Some(position) if solving.heap.is_partizan(position) => content = Content::Partizan,
+            Some(_) if content == Content::Values => content = Content::Impartial,
+            Some(_) => {}
+        }
+    }
+    Ok(content)
 }
 
 /// A call of `print` or `save` has no value to show.
@@ -94,35 +129,58 @@ fn present(cell: Value) -> Option<Value> {
     (cell != Value::Nothing).then_some(cell)
 }
 
-/// Each figure that is left out shrinks the budget of its column, so that a hopeless column costs little.
+/// A column may prove to be partizan through an option. It is then marked so, and all starts again.
 fn solved(
     solving: &mut Solving,
     survey: &Survey,
-    has_positions: &[bool],
+    contents: &mut [Content],
 ) -> Result<(Vec<Option<Value>>, CellExits)> {
-    let (mut cells, mut exits, mut shares) = (vec![], CellExits::new(), vec![[1u64; 3]; has_positions.len()]);
+    let (mut cells, mut exits) = (vec![], CellExits::new());
+    let mut budgets = vec![([1u64; 3], Appraiser::default()); contents.len()];
     for (index, &cell) in survey.cells.iter().enumerate() {
-        let column = index % has_positions.len();
-        if !has_positions[column] {
-            cells.push(present(cell));
-            continue;
-        }
-        let position = solving.position(cell)?;
-        for ((_, measure), share) in FIGURES.into_iter().zip(&mut shares[column]) {
-            let figure = solving.within_share(*share, |solving| solving.measured(position, measure))?;
-            if figure == Figure::Known(Measured::Infinite) {
-                exits.insert(cells.len(), solving.exits_within(*share, position)?);
+        let column = index % contents.len();
+        let (shares, appraiser) = &mut budgets[column];
+        match contents[column] {
+            Content::Values => cells.push(present(cell)),
+            Content::Impartial => match add_figures(solving, cell, shares, &mut cells, &mut exits) {
+                Err(fault) if fault.is(Reason::Partizan) => {
+                    contents[column] = Content::Partizan;
+                    return solved(solving, survey, contents);
+                }
+                result => result?,
+            },
+            Content::Partizan => {
+                let position = solving.position(cell)?;
+                cells.extend(appraiser.appraise(solving, position, Play::Normal)?.figures(solving)?);
             }
-            let is_long = figure == Figure::LeftOut || exits.get(&cells.len()).is_some_and(Option::is_none);
-            *share = if is_long { (*share * 2).min(1 << 10) } else { *share };
-            let value = |figure: Measured| match figure.number() {
-                Some(number) => Ok(number),
-                None => solving.heap.text(&figure.to_string()).and_then(|text| solving.heap.keep(text)),
-            };
-            cells.push(figure.known().map(value).transpose()?);
         }
     }
     Ok((cells, exits))
+}
+
+/// Each figure that is left out shrinks the budget of its column, so that a hopeless column costs little.
+fn add_figures(
+    solving: &mut Solving,
+    cell: Value,
+    shares: &mut [u64; 3],
+    cells: &mut Vec<Option<Value>>,
+    exits: &mut CellExits,
+) -> Result<()> {
+    let position = solving.position(cell)?;
+    for ((_, measure), share) in FIGURES.into_iter().zip(shares) {
+        let figure = solving.within_share(*share, |solving| solving.measured(position, measure))?;
+        if figure == Figure::Known(Measured::Infinite) {
+            exits.insert(cells.len(), solving.exits_within(*share, position)?);
+        }
+        let is_long = figure == Figure::LeftOut || exits.get(&cells.len()).is_some_and(Option::is_none);
+        *share = if is_long { (*share * 2).min(1 << 10) } else { *share };
+        let value = |figure: Measured| match figure.number() {
+            Some(number) => Ok(number),
+            None => solving.heap.text(&figure.to_string()).and_then(|text| solving.heap.keep(text)),
+        };
+        cells.push(figure.known().map(value).transpose()?);
+    }
+    Ok(())
 }
 
 impl Report for Tabulated {
@@ -219,7 +277,8 @@ impl Report for Tabulated {
         body.extend((!self.exits.is_empty()).then(|| Block::prose("", infinity::LEGEND)));
         if self.cells.contains(&None) {
             body.push(Block::line("? is left out, as it takes long."));
-            body.push(Block::prose("  ", "A column such as `grundy(g)` has no budget."));
+            let call = if self.is_partizan { "value" } else { "grundy" };
+            body.push(Block::prose("  ", &format!("A column such as `{call}(g)` has no budget.")));
         }
         Ok(body)
     }

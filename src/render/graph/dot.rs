@@ -1,16 +1,14 @@
 //! A move graph for Graphviz.
 
-use super::MoveGraph;
-use super::{LEGEND, caption, fill, layout, note_lines};
+use super::{Arrow, MoveGraph, caption, fill, layout, note_lines};
 use crate::diagnostic::printable;
-use crate::render::colour::{GREY, Paint, VERMILION};
+use crate::render::colour::{GREY, Paint};
 use crate::render::styled::Styled;
 
 pub fn dot(graph: &MoveGraph) -> String {
     let notes = note_lines(graph);
-    let legend = [graph.title.as_str(), LEGEND, "Bold arrows are winning moves."]
-        .into_iter()
-        .chain(notes.iter().map(String::as_str));
+    let legend =
+        [graph.title.as_str()].into_iter().chain(graph.legend()).chain(notes.iter().map(String::as_str));
     let mut lines = vec![
         format!("graph [label={}, labelloc=t, fontname=monospace];", quoted(legend)),
         "node [shape=box, style=\"rounded,filled\", fontname=monospace];".to_owned(),
@@ -33,10 +31,11 @@ pub fn dot(graph: &MoveGraph) -> String {
         ));
     }
     let layers = layout::layers(graph);
-    for (from, to, wins) in graph.moves() {
-        let bold = wins.then(|| format!("color=\"{VERMILION}\", penwidth=2.5"));
+    for (from, to, Arrow { colour, wins }) in graph.moves() {
+        let bold = wins.then(|| "penwidth=2.5".to_owned());
+        let colour = (colour != GREY).then(|| format!("color=\"{colour}\""));
         let back = (layers[to] <= layers[from]).then(|| "constraint=false, style=dashed".to_owned());
-        let style = bold.into_iter().chain(back).collect::<Vec<_>>().join(", ");
+        let style = colour.into_iter().chain(bold).chain(back).collect::<Vec<_>>().join(", ");
         lines.push(if style.is_empty() {
             format!("n{from} -> n{to};")
         } else {

@@ -3,8 +3,8 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::layout::{Arrangement, layers};
-use super::{LEGEND, MoveGraph, Vertex, caption, fill, note_lines};
-use crate::render::colour::{GREY, INK, VERMILION};
+use super::{Arrow, MoveGraph, Vertex, caption, fill, note_lines};
+use crate::render::colour::INK;
 use crate::render::layout::MAX_TITLE;
 use crate::render::scene::{Anchor, Area, LETTER, Pen, Primitive, Scene, Step};
 use crate::render::words::clipped;
@@ -37,7 +37,7 @@ pub fn scene(graph: &MoveGraph) -> Scene {
         layers[station.layer] = layers[station.layer].max(height);
     }
     let title = clipped(&graph.title, MAX_TITLE);
-    let mut legend = vec![LEGEND.to_owned(), "Bold arrows are winning moves.".to_owned()];
+    let mut legend = Vec::from(graph.legend().map(str::to_owned));
     if layout.routes.iter().any(|route| goes_back(&layout, route)) {
         legend[1] += " Dashed ones close a cycle.";
     }
@@ -58,10 +58,10 @@ pub fn scene(graph: &MoveGraph) -> Scene {
     let mut scene = Scene { width, height, title: title.clone(), shapes: vec![] };
     scene.text([MARGIN, MARGIN], Anchor::Start, title, INK);
     let mut arrows: Vec<_> =
-        graph.moves().zip(&layout.routes).map(|((_, _, wins), route)| (wins, route)).collect();
-    arrows.sort_by_key(|&(wins, _)| wins);
+        graph.moves().zip(&layout.routes).map(|((_, _, own), route)| (own, route)).collect();
+    arrows.sort_by_key(|(own, _)| own.wins);
     scene.shapes.extend(
-        arrows.into_iter().flat_map(|(wins, route)| arrow(&areas, route, wins, goes_back(&layout, route))),
+        arrows.into_iter().flat_map(|(own, route)| arrow(&areas, route, own, goes_back(&layout, route))),
     );
     for ((node, [position, caption]), &area) in graph.nodes.iter().zip(&labels).zip(&areas) {
         let (fill, middle) = (fill(node), area.left + area.width / 2.0);
@@ -87,8 +87,8 @@ fn goes_back(layout: &Arrangement, route: &[usize]) -> bool {
     layout.stations[route[1]].layer <= layout.stations[route[0]].layer
 }
 
-fn arrow(areas: &[Area], route: &[usize], wins: bool, goes_back: bool) -> [Primitive; 2] {
-    let (colour, width, head) = if wins { (VERMILION, 2.2, 12.0) } else { (GREY, 1.0, 9.0) };
+fn arrow(areas: &[Area], route: &[usize], Arrow { colour, wins }: Arrow, goes_back: bool) -> [Primitive; 2] {
+    let (width, head) = if wins { (2.2, 12.0) } else { (1.0, 9.0) };
     Primitive::arrow(path(areas, route, goes_back), Pen { colour, width, is_dashed: goes_back }, head)
 }
 

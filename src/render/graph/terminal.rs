@@ -2,13 +2,13 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::MoveGraph;
-use super::{layout, values};
-use crate::render::colour::{BLUE, Paint, VERMILION};
+use super::{MoveGraph, Vertex, layout, values};
+use crate::render::colour::{BLUE, PLAYERS, Paint, VERMILION};
 use crate::render::diagram::{Diagram, Strip, gallery};
 use crate::render::layout::MAX_TITLE;
 use crate::render::styled::{Flow, Styled};
 use crate::render::words::{clipped, padded};
+use crate::theory::Player;
 
 const POSITION_WIDTH: usize = 36;
 /// The pictures of all the positions are shown if they fit in so many lines.
@@ -40,19 +40,17 @@ pub fn terminal(graph: &MoveGraph, paint: Paint) -> String {
                 lead = padded(if place + 1 < layer.len() { "│" } else { "" }, digits + 5 + position_width)
                     .into();
             }
-            let mut options = node.options.clone();
-            options.sort_by_key(|&option| numbers[option]);
-            let option = |&option: &usize| match graph.nodes[option].outcome {
-                'P' => Styled::ink(format!("{}*", numbers[option]), VERMILION),
-                _ => numbers[option].to_string().into(),
-            };
+            let options = options(graph, node, &numbers);
             let more = (node.hidden > 0).then(|| format!("(+{})", node.hidden).into());
             let arrow = if options.is_empty() && more.is_none() { "" } else { "→ " };
             let lead = lead.then(format!("  {}  {arrow}", padded(&values(node), values_width)));
-            lines.push(Flow::new(lead, options.iter().map(option).chain(more)).painted(paint));
+            lines.push(Flow::new(lead, options.into_iter().chain(more)).painted(paint));
         }
     }
-    let keys = ["● good position  ", "→ its options  ", "* winning move  ", "γ Grundy value"];
+    let keys = match graph.is_partizan() {
+        true => ["● good position  ", "outcome: value  ", "→ Left's options | Right's  ", "* winning move"],
+        false => ["● good position  ", "→ its options  ", "* winning move  ", "γ Grundy value"],
+    };
     lines.push(Flow::new("", keys).painted(paint));
     lines.extend(graph.notes.iter().map(|note| Flow::wrapped(note, paint)));
     let frame = |&index: &usize| {
@@ -68,4 +66,28 @@ pub fn terminal(graph: &MoveGraph, paint: Paint) -> String {
         lines.extend([String::new(), pictures.painted(paint)]);
     }
     lines.join("\n")
+}
+
+/// By their numbers. In a partizan game, a bar stands between Left's and Right's.
+fn options(graph: &MoveGraph, node: &Vertex, numbers: &[usize]) -> Vec<Styled> {
+    let listed = |options: &[usize], player: Option<Player>| {
+        let mut options = options.to_vec();
+        options.sort_by_key(|&option| numbers[option]);
+        let word = |option: usize| {
+            let wins = graph.nodes[option].is_good_for(player.unwrap_or(Player::Left));
+            let word = format!("{}{}", numbers[option], if wins { "*" } else { "" });
+            match player {
+                Some(player) => Styled::ink(word, PLAYERS[player as usize]),
+                None if wins => Styled::ink(word, VERMILION),
+                None => word.into(),
+            }
+        };
+        Vec::from_iter(options.into_iter().map(word))
+    };
+    match &node.sides {
+        Some(sides) if !node.options.is_empty() => {
+            Player::BOTH.map(|own| listed(&sides[own as usize], Some(own))).join(&Styled::from("|"))
+        }
+        _ => listed(&node.options, None),
+    }
 }

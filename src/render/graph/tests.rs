@@ -17,7 +17,9 @@ fn graph(options: Vec<Vec<usize>>) -> MoveGraph {
             outcome,
             grundy: None,
             ks: None,
+            value: None,
             options,
+            sides: None,
             hidden: 0,
         }
     };

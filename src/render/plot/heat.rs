@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::axis::Scale;
 use super::{Height, Plot};
-use crate::render::colour::{BLUE, Colour, KINDS, ORANGE, PALE};
+use crate::render::colour::{BLUE, Colour, INK, KINDS, ORANGE, PALE, PLAYERS};
 use crate::render::words::clipped;
 
 /// With more different numbers than this, the legend is a bar.
@@ -43,6 +43,9 @@ pub const RAMP: [char; 5] = ['·', '░', '▒', '▓', '█'];
 /// The glyph of `false` and of `"N"`, which are the background to the values that matter.
 pub const FAINT: char = '·';
 const ABSENT: Shade = Shade { colour: PALE, glyph: FAINT, number: None };
+/// The outcomes of a partizan game.
+const WINNERS: [(&str, Colour, char); 4] =
+    [("\"L\"", PLAYERS[0], 'L'), ("\"R\"", PLAYERS[1], 'R'), ("\"N\"", PALE, FAINT), ("\"P\"", INK, 'P')];
 
 impl Heat {
     pub fn axes(plot: &Plot) -> [Scale; 2] {
@@ -180,8 +183,12 @@ fn presence(share: f64) -> Shade {
 
 fn kinds(labels: &[String], beside_numbers: bool) -> Vec<Shade> {
     let is_outcomes = labels.iter().all(|label| ["\"P\"", "\"N\"", "\"D\""].contains(&label.as_str()));
+    let is_partizan = !is_outcomes && labels.iter().all(|label| WINNERS.iter().any(|(own, ..)| own == label));
     let is_truths = labels.iter().all(|label| label == "true" || label == "false");
     let look = |(index, label): (usize, &String)| match label.as_str() {
+        _ if is_partizan && let Some(&(_, colour, glyph)) = WINNERS.iter().find(|own| own.0 == label) => {
+            (colour, glyph)
+        }
         "inf" if beside_numbers => (PALE, '∞'),
         "true" | "\"P\"" if is_outcomes || is_truths => (BLUE, '█'),
         "false" | "\"N\"" if is_outcomes || is_truths => (PALE, FAINT),

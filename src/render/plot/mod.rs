@@ -12,7 +12,7 @@ mod tests;
 use std::sync::Arc;
 
 pub use picture::scene;
-pub use terminal::terminal;
+pub use terminal::{BRAILLE, terminal};
 
 /// There are no more colours than this that all can tell apart.
 pub const MAX_LABELS: usize = super::colour::KINDS.len();

@@ -19,7 +19,7 @@ const LEAST_ROOM: usize = 8;
 /// Where points of several series fall on one character.
 const SEVERAL: char = '*';
 /// The bit of each dot of a Braille character, by column and then by row from the top.
-const BRAILLE: [[u32; 4]; 2] = [[0x01, 0x02, 0x04, 0x40], [0x08, 0x10, 0x20, 0x80]];
+pub const BRAILLE: [[u32; 4]; 2] = [[0x01, 0x02, 0x04, 0x40], [0x08, 0x10, 0x20, 0x80]];
 
 pub fn terminal(plot: &Plot, paint: Paint) -> String {
     let title = (!plot.title.is_empty()).then(|| paint.bold(&Flow::wrapped(&plot.title, paint)));

@@ -1,9 +1,10 @@
-//! The Grundy values or misère outcomes of a game on one heap, from its least heap on.
+//! The Grundy values or the outcomes of a game on one heap, from its least heap on.
 
 use crate::diagnostic::{Cause, Fault, Result};
 use crate::ir::{Kind, Parameter};
 use crate::solve::Solving;
 use crate::theory::Play;
+use crate::theory::partizan::Winner;
 use crate::theory::values::Outcome;
 use crate::value::{RulesetId, Value};
 
@@ -17,6 +18,8 @@ const SCANNED: i64 = 1 << 14;
 pub struct Heaps {
     pub ruleset: RulesetId,
     pub play: Play,
+    /// Then a value is an index into [`Self::WINNERS`], in either play.
+    pub is_partizan: bool,
     pub has_theorem: bool,
     pub first: i64,
     pub values: Vec<i64>,
@@ -25,6 +28,7 @@ pub struct Heaps {
 impl Heaps {
     /// In misère play, a value is an index into these.
     pub const OUTCOMES: [Outcome; 3] = [Outcome::Bad, Outcome::Good, Outcome::Draw];
+    pub const WINNERS: [Winner; 4] = [Winner::Left, Winner::Right, Winner::Next, Winner::Previous];
     /// In normal play, this stands for `inf`.
     pub const INFINITE: i64 = -1;
 
@@ -35,7 +39,9 @@ impl Heaps {
                 Fault::new(format!("no heap was found that is a position of {}", solving.brief(game)));
             return Err(fault.hint("`period` needs a `where` that holds for every heap from some size on"));
         };
-        Ok(Self { ruleset, play, has_theorem: solving.has_period_theorem(ruleset)?, first, values: vec![] })
+        let is_partizan = solving.heap.ruleset(ruleset).game.is_partizan();
+        let has_theorem = !is_partizan && solving.has_period_theorem(ruleset)?;
+        Ok(Self { ruleset, play, is_partizan, has_theorem, first, values: vec![] })
     }
 
     pub fn next(&self) -> i64 {
@@ -86,11 +92,15 @@ impl Heaps {
     }
 
     fn value(&self, solving: &mut Solving, heap: i64) -> Result<i64> {
-        if self.play == Play::Normal {
+        if self.play == Play::Normal && !self.is_partizan {
             return Ok(solving.heap_value(self.ruleset, heap)?.map_or(Self::INFINITE, |own| own.0 as i64));
         }
         solving.limits.tick(16)?;
         let position = solving.heap.atom(self.ruleset, &[Value::Int(heap)])?;
+        if self.is_partizan {
+            let winner = solving.winner(position, self.play)?;
+            return Ok(Self::WINNERS.iter().take_while(|&&own| own != winner).count() as i64);
+        }
         let outcome = solving.outcome(position, self.play)?;
         Ok(Self::OUTCOMES.iter().take_while(|&&own| own != outcome).count() as i64)
     }
@@ -121,6 +131,7 @@ impl Heaps {
             None => ("n".to_owned(), format!("{}..<{heap}", self.first)),
         };
         let value = match self.play {
+            Play::Normal if self.is_partizan => format!("outcome({name}({argument}))"),
             Play::Normal => format!("grundy({name}({argument}))"),
             Play::Misere => format!("outcome({name}({argument}), misere)"),
         };

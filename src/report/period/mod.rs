@@ -3,6 +3,7 @@
 mod found;
 mod heaps;
 mod periodicity;
+mod saltus;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -12,11 +13,12 @@ use self::heaps::Heaps;
 use self::periodicity::{Finding, Ground, Periodicity};
 use super::desk::Report;
 use super::series::{Series, code};
-use crate::diagnostic::{Cause, Fault, Result};
+use crate::diagnostic::{Cause, Fault, Reason, Result};
 use crate::eval::{Survey, Sweep};
-use crate::solve::{Patience, Periodic, Proof, Solving};
+use crate::solve::{Figure, Patience, Periodic, Proof, Solving};
 use crate::theory::Play;
 use crate::theory::automata::Numeration;
+use crate::theory::partizan::Winner;
 use crate::theory::period::{Period, Saltus};
 use crate::theory::values::Outcome;
 use crate::value::{Sort, Value};
@@ -78,10 +80,20 @@ fn series(solving: &mut Solving, survey: Survey) -> Result<Series> {
 fn conjecture(solving: &mut Solving, series: &Series, advice: &str) -> Result<Finding> {
     let (symbols, first) = (series.symbols(solving)?, series.points().next().map_or(0, |([own], _)| own));
     let values: Vec<_> = series.points::<0>().map(|(_, value)| code(solving, &symbols, value)).collect();
-    let found = shown(solving, (first, &values), &symbols)?;
+    let mut found = shown(solving, (first, &values), &symbols)?;
+    let has_forms = symbols.iter().any(|symbol| matches!(symbol, Value::Form(_)));
+    let mut is_sought = !series.has_wide_numbers();
+    if found.is_none() && has_forms {
+        let values = Vec::from_iter(series.values());
+        let sought = solving.within_budget(|solving| saltus::among_forms(solving, first, &values))?;
+        is_sought = !matches!(sought, Figure::LeftOut);
+        found = sought.known();
+    }
     let advice = match found {
+        Some(_) if has_forms => "values alone prove nothing",
         Some(_) => advice,
-        None if series.has_wide_numbers() => "a saltus is sought only among whole numbers within 64 bits",
+        None if has_forms && !is_sought => "the search for a saltus was left out, as it takes long",
+        None if !is_sought => "a saltus is sought only among whole numbers within 64 bits",
         None => "a longer range may show a period",
     };
     Ok(Finding { found, last: first + (values.len() as i64 - 1), ground: Ground::Values(advice.to_owned()) })
@@ -147,11 +159,50 @@ pub fn of_ruleset(solving: &mut Solving, given: &[Option<Value>]) -> Result<impl
     let play = solving.play(play);
     let mut heaps = Heaps::new(solving, game, play)?;
     let (ruleset, first, limit) = (heaps.ruleset, heaps.first, heaps.limit(solving, limit)?);
-    let (title, sort) = match play {
-        Play::Normal => ("Grundy values of ", Sort::Number),
-        Play::Misere => ("Misère outcomes of ", Sort::Text),
+    let impartial =
+        (!heaps.is_partizan).then(|| solving.guarded(|solving| of_impartial(solving, &mut heaps, limit)));
+    let finding = match impartial {
+        Some(found) if !found.as_ref().is_err_and(|fault| fault.is(Reason::Partizan)) => found?,
+        _ => {
+            heaps = Heaps { is_partizan: true, has_theorem: false, values: vec![], ..heaps };
+            of_partizan(solving, &mut heaps, limit)?
+        }
     };
-    let finding = match (by_recurrence(solving, &mut heaps, limit)?, limit) {
+    let title = match play {
+        Play::Normal if heaps.is_partizan => "Outcomes of ",
+        Play::Normal => "Grundy values of ",
+        Play::Misere => "Misère outcomes of ",
+    };
+    let variable = solving.heap.ruleset(ruleset).game.position.parameters[0].name.to_string();
+    Ok(Periodicity { title: title.to_owned(), ruleset: Some(game), variable, first, finding })
+}
+
+/// Its outcomes, since its values often grow without end.
+fn of_partizan(solving: &mut Solving, heaps: &mut Heaps, limit: Option<i64>) -> Result<Finding> {
+    match limit {
+        Some(limit) => heaps.extend(solving, limit)?,
+        None => heaps.extend_within_budget(solving)?,
+    }
+    let letter = |own: &Winner| solving.heap.text(own.letter()).and_then(|own| solving.heap.keep(own));
+    let symbols = Heaps::WINNERS.iter().map(letter).collect::<Result<Vec<_>>>()?;
+    let (first, last) = (heaps.first, heaps.next() - 1);
+    let mut advice = format!("`limit = {}` looks further", heaps.limit_past(last));
+    if heaps.play == Play::Normal {
+        let game = solving.brief(Value::Ruleset(heaps.ruleset));
+        advice +=
+            &format!("; for the values, ask `period(value({game}(n)) for n in {first}..{})`", first + 50);
+    }
+    Ok(Finding {
+        found: shown(solving, (first, &heaps.values), &symbols)?,
+        last,
+        ground: Ground::Values(advice),
+    })
+}
+
+fn of_impartial(solving: &mut Solving, heaps: &mut Heaps, limit: Option<i64>) -> Result<Finding> {
+    let Heaps { ruleset, play, first, .. } = *heaps;
+    let sort = if play == Play::Normal { Sort::Number } else { Sort::Text };
+    Ok(match (by_recurrence(solving, heaps, limit)?, limit) {
         (Some(finding), _) => finding,
         (None, Some(limit)) => {
             heaps.extend(solving, limit)?;
@@ -160,18 +211,16 @@ pub fn of_ruleset(solving: &mut Solving, given: &[Option<Value>]) -> Result<impl
                 (true, _) => "a proof needs more heaps; ",
                 (false, _) => "Kalmar knows no theorem for these rules; ",
             };
-            by_values(solving, &heaps, sort, reason)?
+            by_values(solving, heaps, sort, reason)?
         }
         (None, None) => {
             let sweep = solving.heap_sweep(ruleset, first, play);
             proved_or(solving, &sweep, (first, sort), |solving| {
                 heaps.extend_within_budget(solving)?;
-                by_values(solving, &heaps, sort, "")
+                by_values(solving, heaps, sort, "")
             })?
         }
-    };
-    let variable = solving.heap.ruleset(ruleset).game.position.parameters[0].name.to_string();
-    Ok(Periodicity { title: title.to_owned(), ruleset: Some(game), variable, first, finding })
+    })
 }
 
 /// A proof from the shape of the rules, which takes enough heaps and no automaton.

@@ -7,6 +7,7 @@ use crate::ir::ReportKind;
 use crate::render::document::{Block, label, titled};
 use crate::render::layout::Layout;
 use crate::render::words::clipped;
+use crate::report::appraisal::compact;
 use crate::report::desk::{Report, Reporting};
 use crate::report::detail::{Detail, Members};
 use crate::report::figure::Fold;
@@ -88,7 +89,7 @@ impl Report for Periodicity {
             }
             None => [labelled("conjecture", &claim), labelled("holds for", &range)],
         });
-        let spelled = |value: &Value| clipped(&solving.brief(*value), 40);
+        let spelled = |value: &Value| clipped(&compact(solving, *value, 40), 40);
         lines.push(match &found.block {
             Some(block) => Block::words(label("block"), cut(block.iter().map(spelled), SHOWN_VALUES)),
             None => labelled("block", "too long to list"),

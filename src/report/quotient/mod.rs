@@ -13,12 +13,18 @@ use crate::value::{RulesetId, Sort, Value};
 
 pub fn quotient(solving: &mut Solving, game: Value, limit: Option<Value>) -> Result<impl Report + use<>> {
     let (verified, stop) = match game {
+        Value::Ruleset(ruleset) if solving.heap.ruleset(ruleset).game.is_partizan() => {
+            return Err(partizan(solving, game));
+        }
         Value::Ruleset(ruleset) if solving.heap.ruleset(ruleset).game.position.takes_heaps() => {
             let limit = limit.map(|limit| last_heap(solving, limit)).transpose()?;
             solving.heap_quotient(ruleset, limit)?
         }
         _ => {
             let positions = positions(solving, game)?;
+            if let Some(&position) = positions.iter().find(|&&own| solving.heap.is_partizan(own)) {
+                return Err(partizan(solving, position));
+            }
             if limit.is_some() {
                 return Err(Fault::new(
                     "a quotient of positions has no `limit`: it takes all that play can reach",
@@ -34,6 +40,11 @@ pub fn quotient(solving: &mut Solving, game: Value, limit: Option<Value>) -> Res
         None => Monoid::new(solving, game, verified),
         Some(fault) => Err(stopped(solving, game, &verified, fault)),
     }
+}
+
+fn partizan(solving: &Solving, game: Value) -> Fault {
+    Fault::new(format!("`quotient` is for impartial games, and {} is partizan", solving.brief(game)))
+        .hint("ask a position for `outcome(g, misere)`, or in normal play for its `value`")
 }
 
 fn last_heap(solving: &Solving, limit: Value) -> Result<u64> {

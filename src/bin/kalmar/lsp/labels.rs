@@ -54,14 +54,20 @@ impl Shown {
         self.whole.add("\n", &text.text);
         // The rest of a summary or a report is a picture or a table.
         let (head, rest) = text.text.trim().split_once("\n\n").unwrap_or((text.text.trim(), ""));
-        let is_summary = matches!(output, Output::Result(own) if own.data().field("best").is_some() && head.contains('\n'));
+        let is_summary = matches!(output, Output::Result(own) if ["best", "best_left"].iter().any(|name| own.data().field(name).is_some()) && head.contains('\n'));
         let lines = head.lines().skip(is_summary.into()).take(if is_summary { usize::MAX } else { 1 });
         let words = |line: &str| match is_summary {
             true => line.split(": ").next().unwrap_or(line).split_whitespace().collect::<Vec<_>>().join(" "),
             false => line.trim().to_owned(),
         };
         let more = if !is_summary && (head.contains('\n') || !rest.is_empty()) { " …" } else { "" };
-        self.brief.add("; ", lines.map(words).collect::<Vec<_>>().join(", ") + more);
+        // A line that is indented further goes on from the one before.
+        let joined = lines.fold(String::new(), |text, line| match text.strip_suffix('\\') {
+            _ if text.is_empty() => words(line),
+            Some(start) => start.to_owned() + &words(line),
+            None => text + if line.starts_with("   ") { " " } else { ", " } + &words(line),
+        });
+        self.brief.add("; ", joined + more);
     }
 
     /// The label and the detail. A statement that has run and shown nothing has an empty label.

@@ -109,6 +109,23 @@ class Position(Parametrised):
         return value
 
     @cached_property
+    def value(self) -> Any:
+        """The canonical form: a number if the game is one, and else a `Form`."""
+        return self._ask("value")
+
+    @cached_property
+    def mean(self) -> int | Fraction:
+        """What each of many copies is worth to Left."""
+        value: int | Fraction = self._ask("mean")
+        return value
+
+    @cached_property
+    def temperature(self) -> int | Fraction:
+        """How urgent it is to move here."""
+        value: int | Fraction = self._ask("temperature")
+        return value
+
+    @cached_property
     def best(self) -> "Position | None":
         """The option that best play takes, unless the game has ended."""
         return None if self._ask("ended") else self._ask("best")
