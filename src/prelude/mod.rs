@@ -7,7 +7,9 @@ pub const SOURCE: &str = concat!(
     "\n",
     include_str!("boards.kal"),
     "\n",
-    include_str!("graphs.kal")
+    include_str!("graphs.kal"),
+    "\n",
+    include_str!("partizan.kal")
 );
 
 /// A line that uses a name of the library, whether that is written in Kalmar or in Rust.
