@@ -7,7 +7,7 @@ mod proof;
 
 use std::collections::VecDeque;
 
-use self::kernel::{Kernel, Shapes};
+use self::kernel::{Kernel, Shapes, Values};
 use self::proof::{Layout, Model};
 use super::attempt::Refusal;
 use super::encoded::Encoded;
@@ -37,8 +37,12 @@ const MOST_SEARCH: u64 = 1 << 26;
 /// A piece with fewer cells is valued at once, and its value is then kept for other sums.
 const LARGE_PIECE: u64 = 12;
 
-fn is_served(measure: Measure) -> bool {
-    matches!(measure, GRUNDY | Measure::Outcome(Play::Normal))
+fn is_served(measure: Measure, is_partizan: bool) -> bool {
+    match measure {
+        GRUNDY | Measure::Outcome(Play::Normal) => !is_partizan,
+        Measure::Canonical | Measure::Wins(_, Play::Normal) => is_partizan,
+        _ => false,
+    }
 }
 
 /// A position with sets or boards.
@@ -47,6 +51,7 @@ struct Cells {
     ruleset: RulesetId,
     bundled: Value,
     cells: u64,
+    is_partizan: bool,
 }
 
 #[derive(Default)]
@@ -56,6 +61,7 @@ pub struct Placements {
     /// The rulesets that have searches, the oldest first.
     kept: VecDeque<RulesetId>,
     shapes: Shapes,
+    values: Values,
 }
 
 #[derive(Default)]
@@ -122,9 +128,14 @@ impl Placements {
 impl Solving<'_> {
     /// The value of a position, if it is one of a placement game.
     pub(super) fn placement_entry(&mut self, node: Node, measure: Measure) -> Result<Option<Encoded>> {
-        let Some(site) = self.cells_of(node).filter(|_| is_served(measure)) else { return Ok(None) };
+        let Some(site) = self.cells_of(node).filter(|site| is_served(measure, site.is_partizan)) else {
+            return Ok(None);
+        };
         if let found @ Some(_) = self.before_proof(node, site, measure)? {
             return Ok(found);
+        }
+        if site.is_partizan {
+            return self.by_partizan_kernel(site, measure);
         }
         self.by_kernel(site, matches!(measure, Measure::Outcome(_)).then_some(0))
     }
@@ -133,14 +144,15 @@ impl Solving<'_> {
     /// outcome the largest is only asked whether it balances the rest.
     pub(super) fn placement_sum(&mut self, position: Value, measure: Measure) -> Result<Option<Encoded>> {
         let large = |solving: &Self, piece| match piece {
-            Value::Atom(node) if solving.solver.tables[GRUNDY].value(node).is_none() => {
-                solving.cells_of(node).filter(|site| site.cells >= LARGE_PIECE).map(|site| (node, site))
-            }
+            Value::Atom(node) if solving.solver.tables[GRUNDY].value(node).is_none() => solving
+                .cells_of(node)
+                .filter(|site| site.cells >= LARGE_PIECE && !site.is_partizan)
+                .map(|site| (node, site)),
             _ => None,
         };
         let Value::Compound(sum) = position else { return Ok(None) };
         if self.solver.engine == Engine::Plain
-            || !(position.is_sum() && is_served(measure))
+            || !(position.is_sum() && is_served(measure, false))
             || self.heap.items(sum).iter().all(|&piece| large(self, piece).is_none())
         {
             return Ok(None);
@@ -212,8 +224,25 @@ impl Solving<'_> {
         value.map(Some)
     }
 
+    fn by_partizan_kernel(&mut self, site: Cells, measure: Measure) -> Result<Option<Encoded>> {
+        let Some(live) = self.live_moves(site)? else { return Ok(None) };
+        let (Placements { records, values, .. }, shorts, limits) =
+            (&mut self.solver.placements, &mut self.evaluator.heap.shorts, &mut self.evaluator.limits);
+        let Some(Record { searches, positions, .. }) = records[site.ruleset.0].as_deref_mut() else {
+            return Ok(None);
+        };
+        let Some((_, kernel)) = searches.last_mut() else { return Ok(None) };
+        let before = kernel.positions();
+        let value = match measure {
+            Measure::Wins(player, _) => kernel.wins(&live, player, values, shorts, limits).map(Encoded::from),
+            _ => kernel.short(&live, values, shorts, limits).map(Encoded::from),
+        };
+        *positions += kernel.positions() - before;
+        value.map(Some)
+    }
+
     /// The moves that are left, as numbered by what is then the ruleset's last search.
-    fn live_moves(&mut self, Cells { ruleset, bundled, cells }: Cells) -> Result<Option<Vec<u32>>> {
+    fn live_moves(&mut self, Cells { ruleset, bundled, cells, .. }: Cells) -> Result<Option<Vec<u32>>> {
         let record = self.solver.placements.record(ruleset);
         let is_paused = record.is_busy
             || record
@@ -237,7 +266,7 @@ impl Solving<'_> {
         if is_paused { Ok(None) } else { self.prove(ruleset, position, cells) }
     }
 
-    /// `None` unless the position has a set or a board, and is not under `as`.
+    /// `None` unless the position has a set or a board, and is neither negated nor under `as`.
     #[inline]
     fn cells_of(&self, node: Node) -> Option<Cells> {
         let Site::Rules(ruleset, bundled) = self.heap.site(node) else { return None };
@@ -250,7 +279,8 @@ impl Solving<'_> {
             1 => cells(bundled),
             _ => self.heap.iter(bundled).filter_map(cells).reduce(u64::saturating_add),
         };
-        Some(Cells { ruleset, bundled, cells: cells.filter(|_| own.mark.is_none() && !own.is_negated)? })
+        let cells = cells.filter(|_| own.mark.is_none() && !own.is_negated)?;
+        Some(Cells { ruleset, bundled, cells, is_partizan: own.game.is_partizan() })
     }
 
     #[cold]
@@ -266,7 +296,7 @@ impl Solving<'_> {
             self.solver.placements.record(ruleset).is_busy = true;
             let proof = self.attempt(budget, |solving| {
                 let model = Model::prove(solving, ruleset, layout)?;
-                Ok((Kernel::new(&model.kills, &mut solving.limits)?, model))
+                Ok((Kernel::new(&model.kills, &model.players, &mut solving.limits)?, model))
             });
             let (now, placements) = (self.evaluator.limits.work(), &mut self.solver.placements);
             placements.record(ruleset).is_busy = false;

@@ -33,7 +33,11 @@ pub trait Frame: Send + 'static {
     /// How many of the set the move kills.
     fn toll(&self, a: usize, set: &Self::Set) -> usize;
 
-    /// Makes a move, and adds the parts that are left. Those of one move are only counted, and it returns their value.
+    /// Those moves themselves.
+    fn killed(&self, a: usize, set: &Self::Set) -> Self::Set;
+
+    /// Makes a move, and adds the parts that are left. In an impartial game, those of one move are only counted, and it
+    /// returns their value.
     fn play(&mut self, a: usize, set: &Self::Set, parts: &mut Vec<Part<Self::Set>>) -> u32;
 
     /// The same, as if a move that kills all others killed none.

@@ -7,6 +7,7 @@ use rustc_hash::FxBuildHasher;
 use super::key::{Key, Kind};
 use crate::diagnostic::Result;
 use crate::limits::Limits;
+use crate::theory::Player;
 use crate::theory::graph::{Linked, Partition};
 
 /// One move as another sees it: its number, and which of the two kills the other.
@@ -40,15 +41,18 @@ pub struct Graph {
     links: Vec<Link>,
     /// Whether the game has a kill that is not returned. Its parts inherit this, so that their keys are alike.
     pub is_directed: bool,
+    /// Whose each move is. An impartial game has none.
+    pub players: Vec<Player>,
 }
 
 impl Graph {
-    pub fn new(kills: &[Vec<u32>]) -> Self {
+    pub fn new(kills: &[Vec<u32>], players: &[Player]) -> Self {
         let mut killers = vec![vec![]; kills.len()];
         for (a, killed) in kills.iter().enumerate() {
             killed.iter().for_each(|&b| killers[b as usize].push(a as u32));
         }
-        let mut graph = Self { starts: vec![0], links: vec![], is_directed: killers != kills };
+        let mut graph =
+            Self { starts: vec![0], links: vec![], is_directed: killers != kills, players: players.to_vec() };
         let mut both = vec![];
         for (a, (killed, killers)) in kills.iter().zip(&killers).enumerate() {
             both.extend(killed.iter().map(|&b| Link::new(b as usize, Link::KILLS)));
@@ -65,6 +69,16 @@ impl Graph {
 
     pub fn len(&self) -> usize {
         self.starts.len() - 1
+    }
+
+    #[inline]
+    pub fn is_partizan(&self) -> bool {
+        !self.players.is_empty()
+    }
+
+    /// The same game with the players swapped.
+    pub fn negative(&self) -> Self {
+        Self { players: self.players.iter().map(|player| player.other()).collect(), ..self.clone() }
     }
 
     /// The work of one pass over the graph.
@@ -106,7 +120,8 @@ impl Graph {
             links[start..].sort_unstable();
             starts.push(links.len());
         }
-        Self { starts, links, is_directed: self.is_directed }
+        let players = moves.iter().filter_map(|&a| self.players.get(a).copied()).collect();
+        Self { starts, links, is_directed: self.is_directed, players }
     }
 
     /// The connected parts of these moves, each in ascending order.
@@ -131,7 +146,7 @@ impl Graph {
         parts
     }
 
-    /// A graph of the same value.
+    /// An impartial graph of the same value.
     pub fn without_twins(self) -> Self {
         let kept = self.needed_moves();
         if kept.len() == self.len() { self } else { self.induced(&kept) }
@@ -178,9 +193,10 @@ impl Graph {
         (order, distances)
     }
 
-    /// The moves in cells, as far as their links tell them apart.
+    /// The moves in cells, as far as their links and players tell them apart.
     pub fn cells(&self, limits: &mut Limits) -> Result<Partition> {
-        Partition::new(self, &vec![0; self.len()], limits)
+        let colour = |a| self.players.get(a).map_or(0, |&player| player as usize);
+        Partition::new(self, &Vec::from_iter((0..self.len()).map(colour)), limits)
     }
 
     /// The graph renumbered by its shape. Ties are broken once, with no going back, so two graphs of one shape
@@ -204,6 +220,7 @@ impl Graph {
             earlier.for_each(|link| key.push(link.0.into(), width));
             key.push(0, width);
         }
+        self.players.iter().for_each(|&player| key.push(player as u64, 1));
         key.end();
     }
 }

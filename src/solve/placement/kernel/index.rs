@@ -9,6 +9,7 @@ use super::key::{Key, Kind, hash};
 use super::lanes::{LANES, Lanes};
 use super::table::{Entry, scaled};
 use super::worker::{Step, Worker};
+use crate::theory::Player;
 
 /// Games with one-way kills tend to have many parts and few symmetries, so only their smallest are sure to pay.
 const DIRECTED_SHAPED: usize = 16;
@@ -19,7 +20,7 @@ const CREDIT: i64 = 1 << 21;
 
 /// How many moves a part may have, to be keyed by its shape whatever that costs.
 pub fn always_shaped(graph: &Graph) -> usize {
-    if graph.is_directed { DIRECTED_SHAPED } else { LANES }
+    if graph.is_directed && !graph.is_partizan() { DIRECTED_SHAPED } else { LANES }
 }
 
 pub struct Index<F: Frame> {
@@ -37,11 +38,10 @@ pub struct Index<F: Frame> {
 
 impl<F: Frame> Index<F> {
     pub fn new(frame: &F) -> Self {
-        let graph = frame.graph();
         Self {
             recent: vec![None; 16],
             noted: 0,
-            lanes: Lanes::new(graph.len(), graph.is_directed),
+            lanes: Lanes::new(frame.graph()),
             loaded: None,
             name: None,
             quick: Key::default(),
@@ -107,6 +107,10 @@ impl<F: Frame> Index<F> {
             self.lanes.load(F::members(&held.set), held.size);
             for a in F::members(&held.set) {
                 self.lanes.link(a, frame.links(a, &held.set));
+            }
+            if frame.graph().is_partizan() {
+                let rights = F::members(&held.set).filter(|&a| frame.graph().players[a] == Player::Right);
+                rights.for_each(|a| self.lanes.give_to_right(a));
             }
             self.loaded = Some(held.set.clone());
         }

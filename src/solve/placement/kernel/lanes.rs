@@ -5,13 +5,15 @@
 
 use multiversion::multiversion;
 
-use super::graph::Link;
+use super::graph::{Graph, Link};
 use super::key::{Key, Kind};
 
 /// The most moves that the lanes hold.
 pub const LANES: usize = 128;
 /// What a colour is multiplied by, for each way of a link. It is odd just if the row's move kills.
 const WEIGHTS: [u16; 4] = [0, 0x6A09, 0xBB66, 1];
+/// That of the link which a move of Right's has to itself. It is odd, so the key shows it.
+const RIGHTS_WEIGHT: u16 = 0x9E3B;
 /// Enough to tell nearly all parts apart.
 const SKETCH_ROUNDS: usize = 3;
 
@@ -22,6 +24,7 @@ pub struct Lanes {
     rows: Vec<u16>,
     width: usize,
     is_directed: bool,
+    is_partizan: bool,
     /// By a move's number in the frame.
     lanes: Vec<u8>,
     /// The lanes of the part that was sketched last, and its colours.
@@ -41,9 +44,9 @@ macro_rules! by_width {
 }
 
 impl Lanes {
-    /// For a frame of `len` moves.
-    pub fn new(len: usize, is_directed: bool) -> Self {
-        Self { is_directed, lanes: vec![0; len], ..Self::default() }
+    pub fn new(graph: &Graph) -> Self {
+        let (is_directed, is_partizan) = (graph.is_directed, graph.is_partizan());
+        Self { is_directed, is_partizan, lanes: vec![0; graph.len()], ..Self::default() }
     }
 
     /// Starts on a position. Its links follow.
@@ -64,6 +67,12 @@ impl Lanes {
         }
     }
 
+    #[inline]
+    pub fn give_to_right(&mut self, a: usize) {
+        let lane = usize::from(self.lanes[a]);
+        self.rows[lane * self.width + lane] = RIGHTS_WEIGHT;
+    }
+
     /// A hash that parts of one shape share, and that costs a fraction of their key.
     #[inline]
     pub fn sketch(&mut self, moves: impl Iterator<Item = usize>, size: usize) -> u32 {
@@ -74,7 +83,9 @@ impl Lanes {
 
     /// Spells out the part that was sketched last.
     pub fn spell(&self, key: &mut Key) {
-        key.begin(Kind::Matrix { size: self.chosen.len(), is_directed: self.is_directed });
+        // A triangle with its diagonal is that of one more move without.
+        let size = self.chosen.len() + usize::from(self.is_partizan && !self.is_directed);
+        key.begin(Kind::Matrix { size, is_directed: self.is_directed });
         by_width!(spell(self, key));
         key.end();
     }
@@ -99,8 +110,9 @@ fn spell<const L: usize>(lanes: &Lanes, key: &mut Key) {
     for (block, sources) in order.chunks(16).enumerate() {
         killers_among(&Part { chosen: sources, ..part }, &mut killers);
         let width = sources.len() as u32;
-        // Of a symmetric matrix, what lies below the diagonal says all.
-        let (targets, mut known) = if lanes.is_directed { (order, width) } else { (&order[16 * block..], 0) };
+        // Of a symmetric matrix, what lies below the diagonal says all, but for the players.
+        let (targets, mut known) =
+            if lanes.is_directed { (order, width) } else { (&order[16 * block..], lanes.is_partizan.into()) };
         for four in targets.chunks(4) {
             let (mut bits, mut count) = (0, 0);
             for &lane in four {

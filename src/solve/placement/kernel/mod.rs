@@ -4,7 +4,7 @@
 //! [`frame`], [`narrow`] or [`wide`], which makes moves on sets of bits. Its [`index`] gives each part a [`key`] that
 //! spells out its shape, in [`lanes`] if it is small, and so finds it in the [`table`]. [`shapes`] runs a search
 //! to its end, with a [`worker`] for each thread. Before any of that, a [`mirror`] may give the answer.
-//! [`kept`] is the way to the cache.
+//! [`kept`] is the way to the cache. Where the moves have players, the search is that of [`partizan`].
 
 mod frame;
 mod graph;
@@ -14,6 +14,7 @@ mod key;
 mod lanes;
 mod mirror;
 mod narrow;
+mod partizan;
 mod search;
 mod shapes;
 mod table;
@@ -23,12 +24,15 @@ mod wide;
 mod worker;
 
 use self::graph::{Graph, Link};
+pub use self::partizan::Values;
 use self::search::{Goal, Root};
 use self::shapes::Inquiry;
 pub use self::shapes::Shapes;
 use self::table::{Entry, Fact};
 use crate::diagnostic::{Cause, Fault, Result};
 use crate::limits::Limits;
+use crate::theory::Player;
+use crate::theory::partizan::{Short, Shorts};
 
 /// A smaller part is searched in less time than it takes to look for a mirror.
 const MIRRORED: usize = 24;
@@ -43,15 +47,15 @@ pub struct Kernel {
 }
 
 impl Kernel {
-    /// `kills[a]` lists, in ascending order, the moves that `a` kills, with `a` itself.
-    pub fn new(kills: &[Vec<u32>], limits: &mut Limits) -> Result<Self> {
+    /// `kills[a]` lists, in ascending order, the moves that `a` kills, with `a` itself. An impartial game has no `players`.
+    pub fn new(kills: &[Vec<u32>], players: &[Player], limits: &mut Limits) -> Result<Self> {
         if kills.len() >= Link::MOST {
             return Err(
                 Fault::caused(Cause::Limit, "the game has too many moves").hint("ask for a smaller case")
             );
         }
         limits.reserve(kills.iter().map(|killed| 8 + killed.len() as u64).sum(), 12, "the graph of moves")?;
-        let graph = Graph::new(kills);
+        let graph = Graph::new(kills, players);
         let (components, mut homes) = (graph.components(0..graph.len()), vec![0; graph.len()]);
         for (home, component) in components.iter().enumerate() {
             component.iter().for_each(|&a| homes[a] = home);
@@ -73,6 +77,46 @@ impl Kernel {
         limits: &mut Limits,
     ) -> Result<bool> {
         Ok(self.ask(live, Goal::Is(value), shapes, limits)? == Some(value))
+    }
+
+    /// The canonical form of such a position of a partizan game.
+    pub fn short(
+        &mut self,
+        live: &[u32],
+        values: &mut Values,
+        shorts: &mut Shorts,
+        limits: &mut Limits,
+    ) -> Result<Short> {
+        self.ask_partizan(live, values, shorts, limits, |inquiry, parts| inquiry.sum(parts))
+    }
+
+    /// Whether the player wins it, moving first.
+    pub fn wins(
+        &mut self,
+        live: &[u32],
+        player: Player,
+        values: &mut Values,
+        shorts: &mut Shorts,
+        limits: &mut Limits,
+    ) -> Result<bool> {
+        self.ask_partizan(live, values, shorts, limits, |inquiry, parts| inquiry.wins(parts, player))
+    }
+
+    fn ask_partizan<T>(
+        &mut self,
+        live: &[u32],
+        values: &mut Values,
+        shorts: &mut Shorts,
+        limits: &mut Limits,
+        question: impl FnOnce(&mut partizan::Inquiry, &[Graph]) -> Result<T>,
+    ) -> Result<T> {
+        limits.tick(self.graph.weight())?;
+        let parts = self.graph.components(live.iter().map(|&a| a as usize));
+        let parts = Vec::from_iter(parts.iter().map(|moves| self.graph.part(moves)));
+        let mut inquiry = partizan::Inquiry::new(values, shorts, limits);
+        let answer = question(&mut inquiry, &parts);
+        self.positions += inquiry.positions();
+        answer
     }
 
     /// How many positions have been searched, without those that threads may have shared.

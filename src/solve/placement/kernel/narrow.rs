@@ -144,7 +144,8 @@ impl<const W: usize> Narrow<W> {
         for a in whole.iter() {
             later = later - Bits::only(a);
             let Move { kills, killers, .. } = self.moves[a];
-            for b in (kills & killers & later).iter() {
+            let players = &self.graph.players;
+            for b in (kills & killers & later).iter().filter(|&b| players.get(a) == players.get(b)) {
                 let differences = (kills ^ self.moves[b].kills) | (killers ^ self.moves[b].killers);
                 self.rivals.push((Bits::only(a) | Bits::only(b), differences));
             }
@@ -169,7 +170,7 @@ impl<const W: usize> Narrow<W> {
             }
             rest = rest - part;
             match part.len() {
-                1 => heap ^= 1,
+                1 if !self.graph.is_partizan() => heap ^= 1,
                 size => parts.push(Part { set: part, size, entry: None }),
             }
         }
@@ -208,6 +209,11 @@ impl<const W: usize> Frame for Narrow<W> {
     #[inline(always)]
     fn toll(&self, a: usize, set: &Bits<W>) -> usize {
         (self.moves[a].kills & *set).len()
+    }
+
+    #[inline(always)]
+    fn killed(&self, a: usize, set: &Bits<W>) -> Bits<W> {
+        self.moves[a].kills & *set
     }
 
     #[inline(always)]

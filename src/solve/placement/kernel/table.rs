@@ -12,7 +12,7 @@ use crate::diagnostic::{Cause, Fault, Result};
 use crate::limits::Limits;
 
 /// Where a part's record starts. It is the same for as long as the table lasts.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Entry(NonZeroU32);
 
 impl Entry {

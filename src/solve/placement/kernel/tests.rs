@@ -71,7 +71,7 @@ fn all(kills: &Kills) -> Vec<u32> {
 
 fn grundy(kills: &Kills, shapes: &mut Shapes) -> u32 {
     let limits = &mut Limits::none();
-    Kernel::new(kills, limits).unwrap().grundy(&all(kills), shapes, limits).unwrap()
+    Kernel::new(kills, &[], limits).unwrap().grundy(&all(kills), shapes, limits).unwrap()
 }
 
 /// A table whose searches call in the other threads almost at once.
@@ -134,7 +134,7 @@ fn agrees(kills: &Kills, random: &mut Random, shapes: &mut Shapes) {
 /// Asks about the start and the positions of a random play, in a random way.
 fn agrees_along_a_play(naive: &mut Naive, random: &mut Random, shapes: &mut Shapes) {
     let (kills, limits) = (naive.kills, &mut Limits::none());
-    let (mut kernel, mut live) = (Kernel::new(kills, limits).unwrap(), all(kills));
+    let (mut kernel, mut live) = (Kernel::new(kills, &[], limits).unwrap(), all(kills));
     loop {
         let value = naive.grundy(&live);
         for asked in [0, random.below(value as usize + 3) as u32, value].into_iter().skip(random.below(4)) {
@@ -244,7 +244,7 @@ fn posets_with_large_values() {
     }
     // Chomp on two rows is lost just if the second is one shorter.
     let (kills, limits, shapes) = (chomp(140, 2), &mut Limits::none(), &mut Shapes::default());
-    let mut kernel = Kernel::new(&kills, limits).unwrap();
+    let mut kernel = Kernel::new(&kills, &[], limits).unwrap();
     assert!(kernel.equals(&all(&kills)[..278], 0, shapes, limits).unwrap());
     assert!(!kernel.equals(&all(&kills)[..277], 0, shapes, limits).unwrap());
     assert_eq!(grundy(&relation(300, |a, b| a < b), shapes), 300);
@@ -284,7 +284,7 @@ fn mirrors_spare_the_search() {
         [(cram(8, 10), true), (cram(8, 9), false), (grid(11, 11), false), (grid(10, 10), true), (cube, true)]
     {
         let limits = &mut Limits::none();
-        let mut kernel = Kernel::new(&Random(2).shuffled(&kills), limits).unwrap();
+        let mut kernel = Kernel::new(&Random(2).shuffled(&kills), &[], limits).unwrap();
         assert_eq!(kernel.equals(&all(&kills), 0, &mut Shapes::default(), limits).unwrap(), is_lost);
         assert_eq!(kernel.positions(), 0);
     }
@@ -295,7 +295,7 @@ fn a_shape_is_solved_once() {
     let (shapes, limits) = (&mut Shapes::default(), &mut Limits::none());
     assert_eq!(grundy(&cram(4, 5), shapes), 2);
     let kills = Random(3).shuffled(&cram(5, 4));
-    let mut kernel = Kernel::new(&kills, limits).unwrap();
+    let mut kernel = Kernel::new(&kills, &[], limits).unwrap();
     assert_eq!(kernel.grundy(&all(&kills), shapes, limits).unwrap(), 2);
     assert_eq!(kernel.positions(), 0);
 }
@@ -303,7 +303,7 @@ fn a_shape_is_solved_once() {
 #[test]
 fn a_search_that_is_stopped_leaves_true_facts() {
     let (kills, shapes, limits) = (cram(4, 5), &mut Shapes::default(), &mut Limits::none());
-    let mut kernel = Kernel::new(&kills, limits).unwrap();
+    let mut kernel = Kernel::new(&kills, &[], limits).unwrap();
     for attempt in 1.. {
         let outer = limits.begin_budget(1000 * attempt);
         match kernel.grundy(&all(&kills), shapes, limits) {
@@ -319,7 +319,7 @@ fn threads_change_no_value_and_no_count() {
     for (kills, value) in [(cram(4, 5), 2), (chomp(5, 5), 6), (grid(120, 1), 3)] {
         let counts = [1, 2, 5].map(|threads| {
             let (shapes, limits) = (&mut shared_by(threads), &mut Limits::none());
-            let mut kernel = Kernel::new(&kills, limits).unwrap();
+            let mut kernel = Kernel::new(&kills, &[], limits).unwrap();
             assert_eq!(kernel.grundy(&all(&kills), shapes, limits).unwrap(), value);
             assert!(kernel.positions() == 3 && kernel.has_uncounted_positions());
             limits.begin_budget(1 << 40);
@@ -348,7 +348,7 @@ fn a_long_search_tells_its_progress_and_stops_at_each_limit() {
         }));
         limits.max_memory = (limit == 1).then_some(100 << 20);
         limits.timeout = (limit == 2).then_some(Duration::from_secs(100 << 32));
-        let mut kernel = Kernel::new(&kills, &mut limits).unwrap();
+        let mut kernel = Kernel::new(&kills, &[], &mut limits).unwrap();
         let fault = kernel.grundy(&all(&kills), &mut shared_by(threads), &mut limits).unwrap_err();
         assert_eq!((fault.cause() == Cause::Interrupted, fault.is(Reason::Memory)), (limit == 0, limit == 1));
         assert!(kernel.has_uncounted_positions() && told.load(Relaxed) >= 100);

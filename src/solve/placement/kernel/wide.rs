@@ -132,7 +132,7 @@ impl Wide {
             let count = |bits: &u64| bits.count_ones() as usize;
             let size = gathered.iter().map(|word| count(&word.1)).sum::<usize>()
                 + if left == 0 { rest.iter().map(count).sum() } else { 0 };
-            if size == 1 {
+            if size == 1 && !self.graph.is_partizan() {
                 heap ^= 1;
                 continue;
             }
@@ -230,6 +230,12 @@ impl Frame for Wide {
     #[inline]
     fn toll(&self, a: usize, set: &Vec<u64>) -> usize {
         self.kills.of(a).iter().map(|&(index, bits)| (set[index] & bits).count_ones() as usize).sum()
+    }
+
+    fn killed(&self, a: usize, set: &Vec<u64>) -> Vec<u64> {
+        let mut killed = vec![0; set.len()];
+        self.kills.of(a).iter().for_each(|&(index, bits)| killed[index] |= set[index] & bits);
+        killed
     }
 
     #[inline(always)]

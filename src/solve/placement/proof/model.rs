@@ -6,6 +6,7 @@ use super::splits::Splitting;
 use super::unknown::Split;
 use crate::solve::Solving;
 use crate::solve::attempt::{Attempt, unfit};
+use crate::theory::Player;
 use crate::value::{Heap, RulesetId, Value};
 
 /// Each run of the rules may find new states for the cells, and the next then has those too.
@@ -15,6 +16,8 @@ pub struct Model {
     pub layout: Layout,
     /// For each move those that it kills, ascending, itself among them.
     pub kills: Vec<Vec<u32>>,
+    /// Whose each move is, if the game is partizan.
+    pub players: Vec<Player>,
     bars: Bars,
     /// The wall, if a board is known to play the same wherever it stands.
     wall: Option<Value>,
@@ -80,7 +83,8 @@ impl Model {
             Splitting::new(&layout, placings, gone).check(solving, ruleset, &bars)?;
         }
         let wall = (!placings.splits.is_empty() && gone != Value::False).then_some(gone);
-        Ok(Self { layout, kills, bars, wall })
+        let players = placings.moves.iter().filter_map(|placing| placing.player).collect();
+        Ok(Self { layout, kills, players, bars, wall })
     }
 
     /// The moves that are alive in a position, if the proof covers it.

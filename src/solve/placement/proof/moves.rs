@@ -10,10 +10,13 @@ use super::unknown::{Split, Unknown};
 use crate::ir::{Definition, Rule};
 use crate::solve::Solving;
 use crate::solve::attempt::{Attempt, unfit};
+use crate::theory::Player;
 use crate::value::{RulesetId, Value};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Placing {
+    /// In a partizan game, a move that is open to both players is one for each.
+    pub player: Option<Player>,
     /// The states of cells in which it is no move, by cell.
     pub barred: Vec<(usize, States)>,
     /// Each cell that it changes, with the state that follows on its first.
@@ -51,13 +54,18 @@ impl Placings {
                 Rule::Let(pattern, value) => {
                     reader.read(value).and_then(|value| reader.bind(pattern, value))?
                 }
-                Rule::Move { player: Some(_), .. } => return unfit("is partizan"),
-                Rule::Move { target, clauses, span, .. } => {
+                Rule::Move { player, target, clauses, span } => {
+                    let players = match player {
+                        None if game.is_partizan() => &Player::BOTH.map(Some)[..],
+                        _ => &[*player],
+                    };
                     let mut add = |reader: &mut Reader| {
                         let (arguments, test) =
                             reader.target(target).map_err(|obstacle| obstacle.at(target.span))?;
                         reader
-                            .given(test, |reader| placings.add(reader, layout, &contents, &arguments))
+                            .given(test, |reader| {
+                                placings.add(reader, players, layout, &contents, &arguments)
+                            })
                             .map(drop)
                     };
                     reader.each_binding(clauses, &mut add).map_err(|obstacle| obstacle.at(*span))?
@@ -72,6 +80,7 @@ impl Placings {
     fn add(
         &mut self,
         reader: &mut Reader,
+        players: &[Option<Player>],
         layout: &Layout,
         contents: &[Diagram],
         arguments: &[Unknown],
@@ -98,7 +107,11 @@ impl Placings {
             changes.extend(first.filter(|&state| state != 0).map(|state| (cell, state)));
         }
         reader.spend(16 + 8 * (barred.len() + changes.len()))?;
-        self.moves.insert(Placing { barred, changes });
+        self.moves.extend(players.iter().map(|&player| Placing {
+            player,
+            barred: barred.clone(),
+            changes: changes.clone(),
+        }));
         Ok(())
     }
 

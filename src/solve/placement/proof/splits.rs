@@ -159,6 +159,7 @@ impl<'a> Splitting<'a> {
             }
             let within = |(placing, needs): (&Placing, &Vec<usize>)| {
                 needs.iter().all(|&cell| place(cell).is_some()).then(|| Placing {
+                    player: placing.player,
                     barred: placing
                         .barred
                         .iter()
