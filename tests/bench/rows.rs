@@ -96,6 +96,33 @@ fn proof(code, top) { let p = period(octal(code), limit = top); (p.proved, p.per
 fn noise(n) = (n * 7919 % 1_000_003) ** 3 % 1_000_003 % 4
 fn ladder(n) = graph(n, [(x, x + k) for k in [1, 3], x in 0..<n - k])";
 
+/// Partizan positions, each in full and small, with the outcome and the birthday of its canonical form, as a separate
+/// program has found them.
+const PARTIZAN: [(&str, [(&str, &str); 2]); 8] = [
+    ("domineering-5x5", [("dominoes(board(5, 5))", "P 0"), ("dominoes(board(3, 3))", "N 2")]),
+    ("domineering-16x2", [("domineering(board(16, 2))", "R 16"), ("domineering(board(6, 2))", "N 6")]),
+    ("snort", [("snort(grid_graph(4, 4))", "P 0"), ("snort(grid_graph(3, 2))", "N 6")]),
+    ("col", [("col(grid_graph(4, 4))", "P 0"), ("col(grid_graph(3, 3))", "P 0")]),
+    ("toads", [(r#"toads_and_frogs("ttttt....fffff")"#, "N 1"), (r#"toads_and_frogs("tt...ff")"#, "N 1")]),
+    (
+        "clobber-7x2",
+        [(r#"clobber(board(["xoxoxox", "oxoxoxo"]))"#, "N 12"), (r#"clobber(board("xox|oxo"))"#, "P 0")],
+    ),
+    ("clobber-row", [(r#"clobber(board("xo" * 13))"#, "N 13"), (r#"clobber(board("xo" * 4))"#, "N 5")]),
+    (
+        "subtraction",
+        [
+            ("partizan_subtraction({1, 3}, {2, 3})(100)", "L 67"),
+            ("partizan_subtraction({1, 3}, {2, 3})(10)", "L 7"),
+        ],
+    ),
+];
+const UPRIGHT_AND_FLAT: &str = r##"
+game dominoes(b: board) {
+  left move self(put(b, [(x, y), (x, y + 1)], "#")) for (x, y) in cells(b) if b[x, y + 1] == "."
+  right move self(put(b, [(x, y), (x + 1, y)], "#")) for (x, y) in cells(b) if b[x + 1, y] == "."
+}"##;
+
 /// Files of `tests/conformance/proofs`, which end well only if their checks are proved.
 const THEOREMS: [&str; 7] =
     ["lego_s", "lego_norms", "lego_sm_as_m", "lego_s_h2", "lego_m_h2", "wythoff", "fibonacci_nim"];
@@ -228,6 +255,12 @@ pub fn rows(is_small: bool) -> Vec<Row> {
             baseline("squares"),
             Answer::Is(answer),
         ));
+    }
+    for (name, cases) in PARTIZAN {
+        let (position, answer) = cases[pick];
+        let source = format!("let x = value({position}); print(outcome(x), birthday(x))");
+        let job = kalmar(&["-e", UPRIGHT_AND_FLAT, "-e", &source]);
+        rows.push(row(format!("partizan-{name}"), job, baseline("squares"), Answer::Is(answer)));
     }
     for name in THEOREMS {
         let job = kalmar(&[&format!("../conformance/proofs/{name}.kal")]);
