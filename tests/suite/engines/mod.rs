@@ -17,6 +17,7 @@ mod kernels;
 mod memory;
 mod outcomes;
 mod partizan;
+mod partizan_placement;
 mod periods;
 mod placement;
 mod planner;

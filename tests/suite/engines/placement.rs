@@ -5,11 +5,11 @@ use kalmar::Engine;
 use super::{Dice, agree, seeds, session};
 use crate::common::Tells;
 
-const KERNEL: &str = "placement kernel";
-const REFUSED: &str = "no placement game";
+pub const KERNEL: &str = "placement kernel";
+pub const REFUSED: &str = "no placement game";
 
 /// The dice read `|` and `#`, so the rules spell them otherwise.
-fn spelt(rules: &str) -> String {
+pub fn spelt(rules: &str) -> String {
     rules.replace('∪', "|").replace('▓', "\"#\"")
 }
 
@@ -28,12 +28,12 @@ fn assert_agree(count: u64, make: impl Fn(&mut Dice) -> (String, Vec<String>)) {
     assert!(proved >= count / 6 && refused >= count / 10, "{proved} were proved, and {refused} refused");
 }
 
-fn some_of(dice: &mut Dice, count: u64) -> String {
+pub fn some_of(dice: &mut Dice, count: u64) -> String {
     let items: Vec<_> = (0..count).filter(|_| dice.below(6) > 0).map(|item| item.to_string()).collect();
     format!("{{{}}}", items.join(", "))
 }
 
-fn random_graph(dice: &mut Dice, size: u64) -> String {
+pub fn random_graph(dice: &mut Dice, size: u64) -> String {
     let edges: Vec<_> =
         (0..size + 2).map(|_| [dice.below(size), dice.below(size)]).filter(|[a, b]| a != b).collect();
     match dice.below(4) {
@@ -43,7 +43,7 @@ fn random_graph(dice: &mut Dice, size: u64) -> String {
     }
 }
 
-fn random_board(dice: &mut Dice, letters: &[&str]) -> String {
+pub fn random_board(dice: &mut Dice, letters: &[&str]) -> String {
     let (width, height) = [(3, 3), (4, 2), (2, 4), (7, 1), (3, 2), (1, 5)][dice.below(6) as usize];
     let letters = if dice.below(3) == 0 { &letters[..1] } else { letters };
     let rows: Vec<String> = (0..height).map(|_| (0..width).map(|_| dice.pick(letters)).collect()).collect();
