@@ -17,7 +17,7 @@ impl Heap {
     }
 
     /// The pieces at any depth. A compound that stands in several places is opened once.
-    fn leaves(&self, position: Value) -> impl Iterator<Item = Value> {
+    pub fn leaves(&self, position: Value) -> impl Iterator<Item = Value> {
         let (mut open, mut seen) = (vec![position], rustc_hash::FxHashSet::default());
         std::iter::from_fn(move || {
             loop {

@@ -135,6 +135,10 @@ impl Solving<'_> {
             let (known, mut given) = (class.len(), vec![member]);
             for (_, target) in self.targets(member)? {
                 let target = self.live_part(target)?;
+                // The search goes from `-g` to `g`, and this would lead it back.
+                if self.heap.leaves(target).any(|piece| self.heap.is_negated(piece)) {
+                    continue;
+                }
                 // Such a piece could fall apart for ever.
                 let is_no_part = |&piece: &Value| {
                     matches!(piece, Value::Atom(piece) if class.contains(&piece)

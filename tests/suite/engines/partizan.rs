@@ -114,6 +114,6 @@ fn a_cycle_is_refused_and_a_huge_impartial_piece_is_not_played() {
     for question in ["value(idle(2))", "outcome(idle(2))", "outcome(-idle(2) + g(1))"] {
         assert!(session.told(question).unwrap_err().message().contains("cycle"), "{question}");
     }
-    let huge = "(value(g(2) - nim(10 ** 30)) == 2 + star(10 ** 30), value(10 ** 20 * g(3)))";
-    assert_eq!(session.told(huge).unwrap(), "[true, 300000000000000000000]");
+    let huge = "(value(g(2) - nim(10 ** 20)), value(10 ** 20 * g(3)))";
+    assert_eq!(session.told(huge).unwrap(), "[2 + *100000000000000000000, 300000000000000000000]");
 }
