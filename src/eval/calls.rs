@@ -58,6 +58,10 @@ impl Landing {
         self.miss = Some(Miss::NoMove(if self.spells { call() } else { String::new() }));
     }
 
+    pub fn has_missed(&self) -> bool {
+        self.miss.is_some()
+    }
+
     pub fn doubt(&mut self, doubt: Fault) {
         if !matches!(self.miss, Some(Miss::NoMove(_))) {
             self.miss = Some(Miss::Doubt(doubt));
@@ -254,6 +258,7 @@ impl Evaluator {
             | (Kind::Text, Sort::Text)
             | (Kind::Map, Sort::Map)
             | (Kind::Board, Sort::Board)
+            | (Kind::Value, Sort::Number | Sort::Form)
             | (Kind::List(Items::Any), Sort::List)
             | (Kind::Set(Items::Any), Sort::Set) => Ok(value),
             (Kind::List(items), Sort::List) | (Kind::Set(items), Sort::Set)
@@ -307,6 +312,7 @@ impl Evaluator {
             Kind::List(items) => format!("a list{}", of(items)),
             Kind::Set(items) => format!("a set{}", of(items)),
             Kind::Map => "a map".to_owned(),
+            Kind::Value => "a number or a form".to_owned(),
             Kind::Board => "a board".to_owned(),
             Kind::Choice(words) => format!("one of `{}`", words.join("`, `")),
             Kind::Game | Kind::Any => "a position".to_owned(),
@@ -331,6 +337,8 @@ impl Evaluator {
             (Kind::Nat, Sort::Text, _) => Some(mark("text")),
             (Kind::Nat, Sort::List, _) => Some(mark("list")),
             (Kind::Nat, Sort::Set, _) => Some(mark("set")),
+            (Kind::Nat, Sort::Form, _) => Some(mark("value")),
+            (Kind::Value, Sort::Position, _) => Some("write `value(...)`".to_owned()),
             (Kind::Nat, Sort::Map, _) => Some(mark("map")),
             (Kind::List(_) | Kind::Set(_), Sort::Board, _) => {
                 Some(format!("give it `rows(...)` or `cells(...)`, or write `{name}: board`"))

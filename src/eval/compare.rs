@@ -90,6 +90,11 @@ fn chain(ev: &mut Evaluator, oracle: Lent, first: &Code, links: &[(Link, Code)])
     Ok(Value::True)
 }
 
+/// Whether both are values, and not both numbers.
+fn meets_form(a: Value, b: Value) -> bool {
+    a.sort().max(b.sort()) == Sort::Form
+}
+
 impl Link {
     #[inline(always)]
     fn holds(
@@ -135,6 +140,7 @@ impl Evaluator {
             Comparison::NotEqual => Ok(!self.equal(oracle, a, b, spans)?),
             Comparison::In => self.contains(oracle, b, a, spans),
             Comparison::NotIn => Ok(!self.contains(oracle, b, a, spans)?),
+            _ if meets_form(a, b) => self.order_forms(comparison, a, b),
             _ if a.sort() != b.sort() => Err(self.two_kinds(a, b, spans)),
             _ if matches!(a.sort(), Sort::Number | Sort::Text) => {
                 self.heap.poll()?;
@@ -150,6 +156,10 @@ impl Evaluator {
                 let (a, b) = (self.position(oracle, a)?, self.position(oracle, b)?);
                 Ok(self.heap.same(a, b))
             }
+            (Sort::Number, Sort::Form) | (Sort::Form, Sort::Number) => {
+                let fraction = [a, b].into_iter().find(|side| matches!(side, Value::Fraction(_)));
+                fraction.map(|number| self.short("`==`", number)).transpose().map(|_| false)
+            }
             (first, second) if first != second => Err(self.two_kinds(a, b, spans)),
             _ if a == b => Ok(true),
             _ if self.heap.same(a, b) => self.heap.poll().map(|()| true),
@@ -157,8 +167,11 @@ impl Evaluator {
                 self.heap.poll()?;
                 let (a, b) = self.heap.first_difference(a, b);
                 match (a.sort().min(b.sort()), a.sort().max(b.sort())) {
-                    (Sort::Number, Sort::Position) => {
-                        Err(self.clash(a, b).hint("write `empty` for the game that has ended"))
+                    (Sort::Number, Sort::Position) => Err(self.clash(a, b).hint(
+                        "write `empty` for the game that has ended, or `value(g)` for a position's value",
+                    )),
+                    (Sort::Form, Sort::Position) => {
+                        Err(self.clash(a, b).hint("write `value(g)` for the value of a position"))
                     }
                     (Sort::Position, Sort::Ruleset) => Err(self
                         .clash(a, b)
@@ -193,8 +206,10 @@ impl Evaluator {
             _ => self.heap.iter(collection).take(looked_at).any(|own| own.sort() == sort),
         };
         let first = self.heap.iter(collection).next();
+        let has_kin =
+            || if item.sort().is_short() { has(Sort::Number) || has(Sort::Form) } else { has(item.sort()) };
         match first {
-            Some(other) if !is_there && !has(item.sort()) => match item {
+            Some(other) if !is_there && !has_kin() => match item {
                 Value::Ruleset(_) if has(Sort::Position) => {
                     let position = self.position(oracle, item)?;
                     self.contains(oracle, collection, position, spans)
@@ -222,8 +237,10 @@ impl Evaluator {
             |value| matches!(value, Value::Text(text) if ["P", "N", "D"].contains(&&*self.heap.string(text)));
         self.clash(a, b).hint(match (lesser.0.sort(), greater.0.sort()) {
             (Sort::Number, Sort::Position | Sort::Ruleset) => {
-                format!("write `good({second})` for a win by the player who just moved, or `ended({second})` for no moves")
+                format!("write `good({second})` for a win by the player who just moved, `ended({second})` for no moves, or `value({second})`")
             }
+            (Sort::Form, Sort::Position | Sort::Ruleset) => format!("write `value({second})`"),
+            (Sort::Form, Sort::Text) => format!("write `outcome({first})`, or `value({second})` for the value that a text spells"),
             (Sort::Text, Sort::Position) => format!("write `outcome({second})`"),
             (Sort::Number, Sort::Truth) => "a truth value is never a number: test it as it is, or with `not`".to_owned(),
             (Sort::Number | Sort::Truth, Sort::Text) if is_outcome(greater.0) => "an outcome is \"P\", \"N\" or \"D\"".to_owned(),
@@ -245,7 +262,7 @@ impl Evaluator {
         self.mismatch(&format!("`{symbol}`"), "numbers or texts", given).hint(match given.sort() {
             Sort::List => format!("item by item, write `all(x {symbol} y for (x, y) in zip({a}, {b}))`; `sort`, `min` and `max` order lists"),
             Sort::Set => format!("for a subset write `{part} - {whole} == {{}}`"),
-            Sort::Position => "compare their `grundy` or `ks` values".to_owned(),
+            Sort::Position => format!("write `value({a}) {symbol} value({b})`, or compare their `grundy` or `ks` values"),
             _ => "only `==` and `!=` compare these".to_owned(),
         })
     }

@@ -13,6 +13,7 @@ use crate::diagnostic::{Fault, Result, Span};
 use crate::ir::{Argument, Builtin, Class, Expr, ExprKind, FoldKind};
 use crate::theory::exact::Whole;
 use crate::theory::number;
+use crate::theory::partizan::Short;
 use crate::value::{Cursor, Sort, Value};
 
 impl Compiler<'_> {
@@ -144,6 +145,8 @@ struct Fold {
     ahead: FxHashSet<i64>,
     /// For `sum`: how many zeros came before the first position, each of them an ended game.
     zeros: usize,
+    /// For `sum`: that of the forms, if there are any.
+    forms: Option<Short>,
     counts: Counts,
 }
 
@@ -160,6 +163,7 @@ impl Fold {
             floor: ev.heap.floor,
             ahead: FxHashSet::default(),
             zeros: 0,
+            forms: None,
             counts: Counts::default(),
         }
     }
@@ -293,26 +297,22 @@ impl Fold {
         let has_positions = ev.stack.len() > self.start;
         match (item, self.so_far) {
             (Value::Int(0), None) if !has_positions => self.zeros += 1,
-            (Value::Int(number), _)
-                if !has_positions && let Some(sum) = self.number_or(0).checked_add(number) =>
-            {
+            (Value::Int(0), _) if has_positions => ev.stack.push(Value::EMPTY),
+            (Value::Int(number), _) if let Some(sum) = self.number_or(0).checked_add(number) => {
                 self.so_far = Some(Value::Int(sum))
             }
-            _ if !has_positions && item.sort() == Sort::Number => self.add_to_total(ev, item)?,
-            (_, number) if matches!(item.sort(), Sort::Position | Sort::Ruleset | Sort::Number) => {
-                if !self.total.is_empty() {
-                    return Err(ev.mismatch("`sum`", "numbers or positions, but not both", item));
-                }
-                number
-                    .map(|number| ev.position(oracle, number).and(Err::<(), _>(ev.clash(number, item))))
-                    .transpose()?;
+            _ if item.sort() == Sort::Number => self.add_to_total(ev, item)?,
+            (Value::Form(form), _) => {
+                self.forms =
+                    Some(ev.heap.shorts.add(self.forms.unwrap_or(Short::ZERO), form, &mut ev.limits)?)
+            }
+            _ if matches!(item.sort(), Sort::Position | Sort::Ruleset) => {
                 let position = ev.position(oracle, item)?;
                 ev.heap.retain(position);
                 ev.stack.extend(
                     std::iter::repeat_n(Value::EMPTY, std::mem::take(&mut self.zeros)).chain([position]),
                 );
             }
-
             (Value::True | Value::False, _) => {
                 return Err(ev
                     .mismatch("`sum`", "numbers or positions", item)
@@ -323,21 +323,36 @@ impl Fold {
         Ok(())
     }
 
+    /// The numbers and forms are added up first, and stand beside the positions as one.
+    fn finish_sum(&self, ev: &mut Evaluator, number: Option<Value>) -> Result<Value> {
+        let mut value = number;
+        if let Some(forms) = self.forms {
+            let number = ev.short("`sum`", number.unwrap_or(Value::Int(0)))?;
+            let sum = ev.heap.shorts.add(number, forms, &mut ev.limits)?;
+            value = Some(ev.heap.short_value(sum)?);
+        }
+        if let Some(value) = value.filter(|_| ev.stack.len() == self.start) {
+            return Ok(value);
+        }
+        let sum = ev.heap.compound(crate::theory::Compound::Disjunctive, &ev.stack[self.start..])?;
+        ev.stack.truncate(self.start);
+        value.map_or(Ok(sum), |value| ev.add_to_position(sum, value))
+    }
+
     #[inline]
     fn finish(self, ev: &mut Evaluator) -> Result<Value> {
         use FoldKind::*;
         ev.heap.floor = self.floor;
-        match (self.kind, self.so_far) {
-            (_, Some(Value::Int(word))) if !self.total.is_empty() => {
+        let so_far = match self.so_far {
+            Some(Value::Int(word)) if !self.total.is_empty() => {
                 let total = self.total.finish(self.kind, Whole::from(word).into(), &mut ev.limits)?;
-                ev.heap.rational(&total)
+                Some(ev.heap.rational(&total)?)
             }
+            other => other,
+        };
+        match (self.kind, so_far) {
+            (Sum, _) if ev.stack.len() > self.start || self.forms.is_some() => self.finish_sum(ev, so_far),
             (_, Some(value)) => Ok(value),
-            (Sum, None) if ev.stack.len() > self.start => {
-                let sum = ev.heap.compound(crate::theory::Compound::Disjunctive, &ev.stack[self.start..]);
-                ev.stack.truncate(self.start);
-                sum
-            }
             (Sort, None) => {
                 ev.heap.sort_within_limits(&mut ev.stack[self.start..])?;
                 ev.pop_list(self.start)

@@ -32,6 +32,7 @@ mod ranges;
 mod ranks;
 mod rulesets;
 mod same;
+mod shorts;
 mod survey;
 mod targets;
 mod total;

@@ -96,6 +96,10 @@ impl Evaluator {
             (Xor, Value::Bits(a), Value::Bits(b)) => return Ok(Value::Bits(a ^ b)),
             (Select | Conjoin, Value::Int(0), Value::Int(0)) => return Ok(Value::EMPTY),
             _ => match (operator, a.sort(), b.sort()) {
+                (Add, Position | Ruleset, Number | Form) => self.with_value(oracle, [a, b], *spans),
+                (Add, Number | Form, Position | Ruleset) => {
+                    self.with_value(oracle, [b, a], [spans[1], spans[0]])
+                }
                 (Add | Select | Conjoin, Position | Ruleset, _)
                 | (Add | Select | Conjoin, _, Position | Ruleset) => {
                     self.play_together(oracle, operator, a, b, spans)
@@ -107,6 +111,9 @@ impl Evaluator {
                     let b = if b.sort() == Ruleset { self.position(oracle, b) } else { Ok(b) };
                     let b = b.and_then(|b| self.negate(b)).map_err(|fault| fault.at(spans[1]))?;
                     self.operate(oracle, Add, a, b, spans)
+                }
+                (Add | Subtract | Multiply, Number | Form, Number | Form) => {
+                    self.calculate_forms(operator, a, b, spans)
                 }
                 (Subtract, Set, Set) => self.merge(a, b, |a, b| a && !b),
                 (BitOr, Set, Set) => self.merge(a, b, |a, b| a || b),
@@ -139,6 +146,11 @@ impl Evaluator {
         let b = self.position(oracle, b).map_err(|fault| fault.at(spans[1]))?;
         self.refuse_partizan(kind, &[a, b])?;
         self.heap.compound(kind, &[a, b])
+    }
+
+    fn with_value(&mut self, oracle: Lent, [game, value]: [Value; 2], spans: [Span; 2]) -> Result<Value> {
+        let position = self.position(oracle, game).map_err(|fault| fault.at(spans[0]))?;
+        self.add_to_position(position, value).map_err(|fault| fault.at(spans[1]))
     }
 
     fn copies(&mut self, oracle: Lent, count: Value, game: Value, spans: &[Span; 2]) -> Result<Value> {
@@ -277,6 +289,9 @@ impl Evaluator {
                 (Multiply, Number, List) => {
                     format!("write `{right} * {left}`; only a list of one item repeats")
                 }
+                (_, Form, Number | Form) | (_, Number, Form) => {
+                    "values combine by `+` and `-`, and `k * x` is a whole multiple".to_owned()
+                }
                 (_, Position, _) | (_, _, Position) => {
                     "positions combine by `+`, `^` and `v`; for numbers take `grundy(g)` or `ks(g)`"
                         .to_owned()
@@ -315,7 +330,7 @@ impl Evaluator {
             return fault;
         }
         let shown = [a, b].map(|operand| match operand {
-            Value::Fraction(_) => format!("({})", self.brief(operand)),
+            Value::Fraction(_) | Value::Form(_) => format!("({})", self.brief(operand)),
             _ => self.brief(operand),
         });
         match shown == spans.map(|span| self.quote(span)) {

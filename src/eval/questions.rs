@@ -112,8 +112,7 @@ impl Evaluator {
             return self.ask_anew(oracle, question, Aim { ruleset, first: start, call }, span);
         }
         let game = self.call(oracle, callee, call)?;
-        let position = self.position(oracle, game).map_err(|fault| fault.at(call.span))?;
-        oracle.answer(self, question, position)
+        self.ask(oracle, question, game, Some(call.span))
     }
 
     /// Asks about arguments that are on the stack without a frame.

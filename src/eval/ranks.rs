@@ -6,7 +6,7 @@ use super::Evaluator;
 use super::calls::Call;
 use super::code::Code;
 use super::oracle::Lent;
-use crate::diagnostic::{Result, SourceId};
+use crate::diagnostic::{Fault, Result, SourceId};
 use crate::ir::Builtin;
 use crate::value::{Sort, Value};
 
@@ -67,6 +67,13 @@ impl Evaluator {
 
     /// How `min` and `max` compare an item with the best so far.
     pub(super) fn order_of_one_kind(&mut self, item: Value, best: Value) -> Result<Ordering> {
+        let (a, b) = self.heap.first_difference(item, best);
+        if let Some(form) = [a, b].into_iter().find(|side| side.sort() == Sort::Form) {
+            let fault =
+                Fault::new("forms have only a partial order, so none need be the least or the greatest");
+            let hint = "compare two with `<=`, or go by a number, as in `max(xs, key = mean)`";
+            return Err(fault.label(format!("got {}", self.brief(form))).hint(hint));
+        }
         match item.sort() {
             sort if sort == best.sort() => self.heap.poll().map(|()| self.heap.order(item, best)),
             Sort::Function => {

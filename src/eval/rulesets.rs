@@ -83,6 +83,12 @@ impl Evaluator {
             Value::List(_) | Value::Packed(_) | Value::Set(_) => {
                 fault("`sum(xs)` plays a list of positions together".to_owned())
             }
+            Value::Form(form) => fault(match self.heap.shorts.as_nimber(form) {
+                Some(size) if let Ok(size) = u64::try_from(&size) => {
+                    format!("this is a value; for the heap write `nim({size})`")
+                }
+                _ => format!("this is a value; to play it write `position({})`", self.brief(value)),
+            }),
             Value::Board(_) => fault(format!("give it to a game, as in `cram_on({})`", self.brief(value))),
             _ => fault("a position is a game with its arguments, such as `nim(3)`".to_owned()),
         })

@@ -50,6 +50,14 @@ impl Compiler<'_> {
                         (Value::Int(a), Value::Int(b)) if let Some(sum) = operator.on_numbers(a, b) => {
                             Ok(Value::Int(sum))
                         }
+                        // The stand-in for a call that has missed is impartial, and would refuse a number.
+                        (Value::EMPTY, other) | (other, Value::EMPTY)
+                            if landing.has_missed()
+                                && operator != Binary::Multiply
+                                && other.sort().is_short() =>
+                        {
+                            Ok(Value::EMPTY)
+                        }
                         (a, b) => ev.operate(oracle, operator, a, b, &spans),
                     }
                 })

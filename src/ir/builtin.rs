@@ -103,6 +103,8 @@ pub enum Type {
     /// A pair of whole numbers.
     Cell,
     Position,
+    /// The value of a partizan game. As an argument, a position counts as its value.
+    Short,
     Play,
     Player,
     /// A player, or in its place the play.

@@ -34,9 +34,10 @@ macro_rules! with_builtins {
                     "The canonical form, which for an impartial game is a nimber. In misère play, the simplest position that can stand for g in any sum.";
                 IsTame = question is_tame(g: Position) -> Truth,
                     "Whether the misère form of g, and all that play can reach from it, look like positions of nim.";
-                Birthday = question birthday(g: Position) -> Int, "The most moves that can follow one another.";
+                Birthday = question birthday(g: Position) -> Whole,
+                    "The most moves that can follow one another; of a value, the day on which it is born.";
                 Options = question options(g: Position, player: Player = none) -> List,
-                    "The positions one move away, in the order of the rules; for a compound, sorted.";
+                    "The positions one move away, in the order of the rules; for a compound, sorted. Of a value, the player's canonical options.";
                 Moves = question moves(g: Position, player: Player = none) -> List,
                     "A map for each move: the variables of its `move` line, the `piece` in which it is made, and the `option` that it leaves.";
                 WinningMoves = question winning_moves(g: Position, player: Turn = none, play: Play = normal) -> List,
@@ -47,6 +48,36 @@ macro_rules! with_builtins {
                 Pieces = function pieces(g: Position) -> List, "A compound's components, sorted; otherwise `[g]`.";
                 Compound = function compound(rule: Rule, games: Any) -> Position,
                     "The games played together: disjunctive, diminished, conjunctive, continued, selective or shortened.";
+            }
+            "Partizan values" {
+                Form = function form(lefts: Any, rights: Any) -> Short,
+                    "The value with these options for Left and for Right, which are values or positions.";
+                Star = function star(n: Whole) -> Short, "The nimber n, which for a numeral is also written `*2`.";
+                Pm = function pm(x: Short) -> Short, "The switch `±x`, from which Left moves to x and Right to -x.";
+                Tiny = function tiny(x: Short) -> Short,
+                    "Tiny-x: Left moves to 0, and Right threatens to move on to -x.";
+                Miny = function miny(x: Short) -> Short, "The negative of `tiny(x)`.";
+                Played = function position(x: Short) -> Position, "A position that plays as the canonical form does.";
+                Confused = function confused(g: Short, h: Short) -> Truth, "Whether neither value is at most the other.";
+                Incentives = function incentives(g: Short, player: Player = none) -> List,
+                    "What the player gains by each move, as far as no other gains more; sorted.";
+                LeftStop = function left_stop(g: Short) -> Number, "The first number that best play reaches if Left starts.";
+                RightStop = function right_stop(g: Short) -> Number, "The first number that best play reaches if Right starts.";
+                Mean = function mean(g: Short) -> Number, "What each copy is worth in a sum of many.";
+                Temperature = function temperature(g: Short) -> Number,
+                    "The tax on each move at which the game freezes. A number with the denominator d has -1/d.";
+                Cool = function cool(g: Short, t: Number) -> Short, "The value with a tax of t on each move.";
+                Heat = function heat(g: Short, t: Number) -> Short, "The value with a bonus of t for each move, until it is a number.";
+                Reduced = function reduced(g: Short) -> Short,
+                    "The reduced canonical form: the simplest value that differs from g by an infinitesimal.";
+                AtomicWeight = function atomic_weight(g: Short) -> Short, "About how many ups an all-small value is worth.";
+                IsNumber = function is_number(g: Short) -> Truth, "Whether the value is a number.";
+                IsNimber = function is_nimber(g: Short) -> Truth, "Whether the value is 0, `*`, `*2`...";
+                IsInfinitesimal = function is_infinitesimal(g: Short) -> Truth, "Whether both stops are 0.";
+                IsAllSmall = function is_all_small(g: Short) -> Truth,
+                    "Whether, all through the canonical form, both players can move or neither can.";
+                OrdinalSum = function ordinal_sum(g: Any, h: Short) -> Short,
+                    "The value of g : h, in which a move in g removes h. It goes by g's own options.";
             }
             "Numbers" {
                 Abs = arithmetic abs(n: Number) -> Number, "The number without its sign.";
@@ -76,7 +107,7 @@ macro_rules! with_builtins {
                 NimProduct = arithmetic nim_product(a: Whole, b: Whole) -> Whole,
                     "The product in Conway's field of nimbers.";
                 Number = function number(text: Text) -> Number, "The whole number or fraction that a text spells in decimal.";
-                Text = function text(number: Any) -> Text, "The number in decimal, as a text.";
+                Text = function text(number: Any) -> Text, "The number in decimal, as a text; or a form as CGSuite writes it.";
             }
             "Over many values" {
                 Min = fold[Several] min(items: Any, key: Any = none) -> Any,
@@ -84,7 +115,7 @@ macro_rules! with_builtins {
                 Max = fold[Several] max(items: Any, key: Any = none) -> Any,
                     "The greatest of several values of one kind; with `key = f`, the first whose `f` is greatest.";
                 Sum = fold[Several] sum(items: Any) -> Any,
-                    "The sum of numbers, or the disjunctive compound of positions.";
+                    "The sum of numbers or values, or the disjunctive compound of positions.";
                 Product = fold[Several] product(items: Any) -> Number, "The product of numbers.";
                 Gcd = fold[Several] gcd(items: Any) -> Whole, "The greatest common divisor.";
                 Lcm = fold[Several] lcm(items: Any) -> Whole, "The least common multiple.";

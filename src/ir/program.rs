@@ -132,6 +132,11 @@ impl Game {
         self.body.iter().any(|rule| matches!(rule, Rule::Move { player: Some(_), .. }))
     }
 
+    /// Whether it is the library's game of this name, whatever the name has come to mean.
+    pub fn is_built_in(&self, name: &str) -> bool {
+        self.origin.span.in_prelude() && *self.name == *name
+    }
+
     /// The slot of the first position parameter.
     pub fn first_position_slot(&self) -> Slot {
         1 + self.rules.as_ref().map_or(0, |rules| rules.parameters.len())

@@ -35,6 +35,8 @@ pub enum Kind {
     Map,
     Board,
     Game,
+    /// A number or a form.
+    Value,
     /// One of these texts.
     Choice(Vec<Name>),
     /// A number or `inf`.

@@ -13,7 +13,7 @@ use crate::ir::{
 use crate::syntax;
 use crate::syntax::tree::{self, DefinitionNode, StatementKind, Word};
 
-const KINDS: [(&str, Kind); 13] = [
+const KINDS: [(&str, Kind); 14] = [
     ("nat", Kind::Nat),
     ("int", Kind::Int),
     ("bool", Kind::Bool),
@@ -27,6 +27,7 @@ const KINDS: [(&str, Kind); 13] = [
     ("map", Kind::Map),
     ("board", Kind::Board),
     ("game", Kind::Game),
+    ("value", Kind::Value),
 ];
 
 /// Adds a game or function with its signature alone, so that calls of it can be checked.

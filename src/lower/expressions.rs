@@ -4,7 +4,7 @@ use super::code::{FAULTY, Translator};
 use super::names::Item;
 use super::unknown::built_in_fields;
 use crate::diagnostic::{Fault, Span, nearest};
-use crate::ir::{Binary, Builtin, Comparison, Expr, ExprKind, Kind, Meaning, Name};
+use crate::ir::{Argument, Binary, Builtin, Comparison, Expr, ExprKind, Kind, Meaning, Name};
 use crate::limits::Limits;
 use crate::syntax::tree::{self, Bracket, ExprKind as Written, Operator, Word};
 use crate::theory::{Compound, Play, exact};
@@ -22,6 +22,23 @@ impl Translator<'_, '_> {
             Written::Group(inner) => self.expr(inner).kind,
             Written::Items(bracket, items, clauses) => self.items(*bracket, items, clauses, span),
             Written::Map(items, clauses) => self.map(items, clauses, span),
+            Written::Form(sides) => {
+                let sides =
+                    sides.iter().map(|side| ExprKind::List(side.iter().map(|o| self.expr(o)).collect()));
+                let sides = sides.collect();
+                self.notation(Builtin::Form, sides, span)
+            }
+            Written::Nimber(digits) => {
+                let number = self.number(digits, span);
+                self.notation(Builtin::Star, vec![number], span)
+            }
+            // Up is tiny-0.
+            Written::Up => self.notation(Builtin::Tiny, vec![ExprKind::Number(0)], span),
+            Written::Down => self.notation(Builtin::Miny, vec![ExprKind::Number(0)], span),
+            Written::Switch(of) => {
+                let of = self.expr(of).kind;
+                self.notation(Builtin::Pm, vec![of], span)
+            }
             Written::Negate(of) => match &of.kind {
                 Written::Number(digits) => self.number(&format!("-{digits}"), span),
                 _ => ExprKind::Negate(self.boxed(of)),
@@ -57,6 +74,16 @@ impl Translator<'_, '_> {
 
     pub fn boxed(&mut self, expr: &tree::Expr) -> Box<Expr> {
         Box::new(self.expr(expr))
+    }
+
+    /// The call that a sign stands for, whatever the user has defined.
+    fn notation(&self, builtin: Builtin, arguments: Vec<ExprKind>, span: Span) -> ExprKind {
+        let own = self.names.library.items[builtin.name()].described().expect("a built-in has a global");
+        let argument = |kind| Argument { name: None, value: Expr { kind, span }, span };
+        ExprKind::Call {
+            callee: Expr { kind: ExprKind::Global(own.global), span }.into(),
+            arguments: arguments.into_iter().map(argument).collect(),
+        }
     }
 
     fn optional(&mut self, expr: &Option<Box<tree::Expr>>) -> Option<Box<Expr>> {

@@ -3,6 +3,8 @@
 pub const SOURCE: &str = concat!(
     include_str!("heaps.kal"),
     "\n",
+    include_str!("values.kal"),
+    "\n",
     include_str!("lego.kal"),
     "\n",
     include_str!("boards.kal"),

@@ -5,6 +5,7 @@ use crate::diagnostic::{Diagnostic, Location, SourceId, Span, printable};
 use crate::ir::{Builtin, Meaning};
 use crate::lower::About;
 use crate::syntax::tree::{Statement, StatementKind};
+use crate::value::Value;
 use crate::{prelude, syntax};
 
 /// A name that a [`Session`] knows, for help.
@@ -58,6 +59,9 @@ impl Session {
             _ if is_users => None,
             Meaning::Builtin(builtin) => Some(builtin.topic()),
             Meaning::Empty => Some(Builtin::Outcome.topic()),
+            _ if matches!(self.evaluator.definitions.constant(global), Some(Value::Form(_))) => {
+                Some(Builtin::Form.topic())
+            }
             _ => Some("Games and boards"),
         };
         let head = match (self.evaluator.definitions.constant(global), span) {

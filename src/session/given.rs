@@ -54,7 +54,7 @@ pub enum Given {
 type Unsealed<'a> = IndexMap<(&'a str, Seal), Value>;
 
 /// The built-ins that the source of a value may name.
-const SPELLING: [&str; 4] = ["board", "chr", "compound", "empty"];
+const SPELLING: [&str; 7] = ["board", "chr", "compound", "empty", "miny", "position", "tiny"];
 
 impl Session {
     /// [`Self::run`], with names for values. They hold in this source only, and hide the session's own there. What the

@@ -5,8 +5,7 @@ use rustc_hash::FxHashMap;
 use super::measure::Measure;
 use super::solver::FormStore;
 use super::{Engine, Solving};
-use crate::diagnostic::{Fault, Result};
-use crate::ir::{Game, GameId};
+use crate::diagnostic::Result;
 use crate::theory::Play;
 use crate::theory::conway::notation;
 use crate::theory::exact::Whole;
@@ -118,7 +117,7 @@ impl Solving<'_> {
         let Value::Atom(node) = position else { return false };
         let Site::Rules(ruleset, _) = self.heap.site(node) else { return false };
         let Ruleset { game, mark, .. } = self.heap.ruleset(ruleset);
-        mark.is_none() && is_built_in(game, TREE)
+        mark.is_none() && game.is_built_in(TREE)
     }
 
     /// Conway's notation for its misère form, or if that is long, the size of the form. `None` with a cycle.
@@ -127,17 +126,4 @@ impl Solving<'_> {
         let (forms, limits) = (&mut self.solver.forms.forms, &mut self.evaluator.limits);
         notation(forms, form.into(), limits).map(Some)
     }
-
-    fn library_ruleset(&mut self, name: &str) -> Result<RulesetId> {
-        let id = self.definitions.program.games.iter().position(|game| is_built_in(game, name));
-        match id.map(|id| self.game_value(GameId(id))).transpose()? {
-            Some(Value::Ruleset(ruleset)) => Ok(ruleset),
-            _ => Err(Fault::new(format!("the library has no game `{name}`"))),
-        }
-    }
-}
-
-/// Forms are written in the built-in games, whatever their names have come to mean.
-fn is_built_in(game: &Game, name: &str) -> bool {
-    game.origin.span.in_prelude() && *game.name == *name
 }

@@ -123,6 +123,11 @@ impl Solving<'_> {
         arguments: Value,
         measure: Measure,
     ) -> Result<Option<Encoded>> {
+        if matches!(measure, Measure::Canonical | Measure::Wins(_, Play::Normal))
+            && let Some(value) = self.value_played(ruleset, arguments)?
+        {
+            return Ok(Some(self.of_value(value, measure)));
+        }
         if let Measure::Wins(_, Play::Normal) = measure
             && let Some(value) = self.solver.tables[Measure::Canonical].value(node)
         {

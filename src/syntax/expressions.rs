@@ -13,15 +13,23 @@ pub(super) struct TreeBuilder<'a> {
     /// Where the statement starts, since pest counts from there.
     offset: usize,
     pub faults: Vec<Fault>,
-    /// The innermost bracket is a set's.
-    pub in_set: bool,
+    pub within: Within,
     /// How many operands wait for the one being built.
     pub waiting: usize,
 }
 
+/// What the innermost bracket holds, which gives a `|` its meaning.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Within {
+    #[default]
+    Other,
+    Set,
+    Form,
+}
+
 impl<'a> TreeBuilder<'a> {
     pub fn new(text: &'a str, source: SourceId, offset: usize) -> Self {
-        Self { text, source, offset, faults: vec![], in_set: false, waiting: 0 }
+        Self { text, source, offset, faults: vec![], within: Within::Other, waiting: 0 }
     }
 
     pub fn primary(&mut self, pair: Parsed) -> Result<Expr> {
@@ -32,6 +40,11 @@ impl<'a> TreeBuilder<'a> {
             (Rule::text, _) => ExprKind::Text(self.text(&pair).text),
             (Rule::round, _) => self.items(Bracket::Round, pair)?,
             (Rule::square, _) => self.items(Bracket::Square, pair)?,
+            (Rule::curly, _) if is_form(&pair) => self.form(pair)?,
+            (Rule::nimber, "*") => ExprKind::Nimber("1".into()),
+            (Rule::nimber, nimber) => ExprKind::Nimber(nimber.replace(['*', '_'], "").into()),
+            (_, "↑") => ExprKind::Up,
+            (_, "↓") => ExprKind::Down,
             (Rule::curly, _) => self.items(Bracket::Curly, pair)?,
             (_, "true") => ExprKind::Bool(true),
             (_, "false") => ExprKind::Bool(false),
@@ -44,7 +57,7 @@ impl<'a> TreeBuilder<'a> {
     /// A call, an index or a field of `of`.
     pub fn postfix(&mut self, of: Expr, pair: Parsed) -> Result<Expr> {
         let span = of.span.to(self.span(&pair));
-        let outer = std::mem::take(&mut self.in_set);
+        let outer = std::mem::take(&mut self.within);
         let kind = match pair.as_rule() {
             Rule::call => self.call(of, pair)?,
             Rule::index => self.index(of, pair)?,
@@ -52,13 +65,14 @@ impl<'a> TreeBuilder<'a> {
                 ExprKind::Field(of.into(), self.word(&pair.into_inner().next().expect("a field has a name")))
             }
         };
-        self.in_set = outer;
+        self.within = outer;
         self.node(kind, span)
     }
 
     fn items(&mut self, bracket: Bracket, pair: Parsed) -> Result<ExprKind> {
         let is_map = pair.clone().into_inner().take(2).any(|part| part.as_rule() == Rule::colon);
-        let outer = std::mem::replace(&mut self.in_set, bracket == Bracket::Curly && !is_map);
+        let within = if bracket == Bracket::Curly && !is_map { Within::Set } else { Within::Other };
+        let outer = std::mem::replace(&mut self.within, within);
         let (mut items, mut clauses, mut has_comma) = (vec![], vec![], false);
         for part in pair.into_inner() {
             match part.as_rule() {
@@ -67,7 +81,7 @@ impl<'a> TreeBuilder<'a> {
                 _ => clauses.extend(self.clause(part)?),
             }
         }
-        self.in_set = outer;
+        self.within = outer;
         let is_group = bracket == Bracket::Round && items.len() == 1 && clauses.is_empty() && !has_comma;
         Ok(if is_group {
             ExprKind::Group(items.remove(0).into())
@@ -206,6 +220,14 @@ impl<'a> TreeBuilder<'a> {
     pub fn quote(&self, span: Span) -> String {
         excerpt(self.snippet(span))
     }
+}
+
+/// Whether these braces hold a form. In a map, or before clauses, a `|` between two operands is a union.
+fn is_form(braces: &Parsed) -> bool {
+    let parts = || braces.clone().into_inner();
+    let is_item = |part: Parsed| matches!(part.as_rule(), Rule::expression | Rule::comma);
+    let has_bar = |part: Parsed| part.into_inner().any(|sign| sign.as_str() == "|");
+    parts().any(|part| part.as_rule() == Rule::bar) || parts().all(is_item) && parts().any(has_bar)
 }
 
 pub(super) fn too_long(span: Span) -> Fault {

@@ -234,6 +234,11 @@ impl<'a> Cutter<'a> {
         if closing == "\n" && !words.trim_start_matches([' ', '/', '%']).starts_with(char::is_alphabetic) {
             return None;
         }
+        // `(* + 1)` starts with a nimber.
+        let follows_operand = |next: &Lexeme| next.is_infix() || next.closes() || next.text == ",";
+        if opening == "(* " && self.tokens.get(self.at + 2).is_some_and(follows_operand) {
+            return None;
+        }
         let (start, end) = (self.at, first.start() + opening.len() + words.len() + closing.len());
         self.at += self.tokens[start..].iter().take_while(|token| token.start() < end).count();
         let place = self.source.span(first.start()..first.start() + opening.trim_end().len());

@@ -110,7 +110,8 @@ impl Impasse<'_> {
     }
 
     fn reserved_name(&self) -> Option<Fault> {
-        let word = self.unread.first().filter(|token| token.kind == TokenKind::Keyword)?.text;
+        let word =
+            self.unread.first().filter(|token| token.kind == TokenKind::Keyword && !token.is_nimber())?.text;
         let is_left_out = word == "in" && self.unread.get(1).is_some_and(Lexeme::ends_operand);
         let wants_name = matches!(self.read.last()?.text, "let" | "fn" | "game" | "for" | "with" | ".");
         (wants_name && !is_left_out).then(|| {

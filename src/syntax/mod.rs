@@ -8,6 +8,7 @@ mod clauses;
 mod commas;
 mod expressions;
 mod format;
+mod forms;
 pub mod habits;
 mod layout;
 mod mistakes;

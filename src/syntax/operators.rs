@@ -2,7 +2,7 @@
 
 use pest::iterators::Pairs;
 
-use super::expressions::{Parsed, TreeBuilder, too_long};
+use super::expressions::{Parsed, TreeBuilder, Within, too_long};
 use super::tree::{Binary, Comparison, Expr, ExprKind, Operator};
 use super::{MAX_DEPTH, Rule};
 use crate::diagnostic::{Fault, Result, Span};
@@ -67,7 +67,12 @@ fn infix(pair: &Parsed) -> (Operator, Precedence) {
 
 impl TreeBuilder<'_> {
     pub fn expression(&mut self, pair: Parsed) -> Result<Expr> {
-        self.tighter_than(Precedence::Loosest, &mut pair.into_inner())
+        self.up_to_bar(&mut pair.into_inner())
+    }
+
+    /// All of the parts, or in a form those before the next `|`.
+    pub fn up_to_bar(&mut self, parts: &mut Pairs<Rule>) -> Result<Expr> {
+        self.tighter_than(Precedence::Loosest, parts)
     }
 
     /// An operand and all that operators tighter than `floor` join to it.
@@ -90,7 +95,8 @@ impl TreeBuilder<'_> {
         parts: &mut Pairs<Rule>,
         wanted: impl Fn(Precedence) -> bool,
     ) -> Option<(Operator, Precedence, Span)> {
-        let (operator, level) = infix(&parts.peek()?);
+        let (operator, level) =
+            infix(&parts.peek().filter(|sign| self.within != Within::Form || sign.as_str() != "|")?);
         wanted(level).then(|| parts.next()).flatten().map(|pair| (operator, level, self.span(&pair)))
     }
 
@@ -102,14 +108,21 @@ impl TreeBuilder<'_> {
                 let of = self.awaited(Precedence::Negate, parts, start)?;
                 (of.span, ExprKind::Negate(of))
             }
+            Rule::plus_minus => {
+                let of = self.awaited(Precedence::Add, parts, start)?;
+                (of.span, ExprKind::Switch(of))
+            }
             Rule::NOT => {
                 let of = self.awaited(Precedence::Not, parts, start)?;
                 (of.span, ExprKind::Not(of))
             }
             Rule::conditional => {
-                let mut inner = first.into_inner();
+                let (mut inner, outer) = (first.into_inner(), self.within);
+                // No form is cut in two before the `else`.
+                self.within = if outer == Within::Form { Within::Set } else { outer };
                 let test = self.last_expression(inner.by_ref().take(2))?.into();
                 let then = self.last_expression(inner.take(2))?.into();
+                self.within = outer;
                 let otherwise = self.awaited(Precedence::Loosest, parts, start)?;
                 (otherwise.span, ExprKind::If { test, then, otherwise })
             }
@@ -143,7 +156,12 @@ impl TreeBuilder<'_> {
         let span = left.span.to(right.span);
         let fault = match operator {
             Operator::As => self.bare_as(&left, place, &right),
-            Operator::Strict(Binary::BitOr) if self.in_set => Some(self.bar_in_set(span, place)),
+            Operator::Strict(Binary::BitOr) if self.within == Within::Set => {
+                Some(self.bar_in_set(span, place))
+            }
+            Operator::Strict(Binary::Multiply) if self.within == Within::Form => {
+                self.refuse_numeral_times_numeral(&left, place, &right).map(|()| None)?
+            }
             Operator::Strict(sum @ (Binary::Add | Binary::Subtract | Binary::KsSum)) => {
                 self.mixed_sum(&left, sum, place, &right)
             }
@@ -256,8 +274,8 @@ impl TreeBuilder<'_> {
 
     fn bar_in_set(&self, union: Span, place: Span) -> Fault {
         let fault = Fault::new("a `|` directly inside a set's braces is ambiguous").at(place);
-        fault.label("kept for partizan games").hint(format!(
-            "for bits or a union, add brackets: `({})`; to build a set, use `for`: `{{x for x in xs if test}}`",
+        fault.label("a union, or the bar of a form?").hint(format!(
+            "for bits or a union, add brackets: `({})`; a form has no clauses, but `form(lefts, rights)` takes two lists",
             self.quote(union)
         ))
     }

@@ -13,7 +13,7 @@ pub const RESERVED: [&str; 23] = [
 pub const BODY_WORDS: [&str; 2] = ["same", "show"];
 
 const LONG_OPERATORS: [&str; 11] = ["..<", "..", "==", "!=", "<=", ">=", "<<", ">>", "++", "**", "//"];
-const SHORT_OPERATORS: &str = "<>^|&+-*/%=≤≥≠∈×−∨∧⊕⊞";
+const SHORT_OPERATORS: &str = "<>^|&+-*/%=≤≥≠∈×−∨∧⊕⊞±";
 pub(super) const QUOTES: [char; 4] = ['"', '“', '”', '„'];
 const TAB_WIDTH: u16 = 8;
 
@@ -23,7 +23,8 @@ const TAB_WIDTH: u16 = 8;
 pub enum TokenKind {
     /// A word that is not reserved.
     Name,
-    /// A reserved word, `∞`, the `left` or `right` before `move`, or the `same` or `show` that starts a statement in a game's body.
+    /// A reserved word, a sign that is a value (`∞ ↑ ↓ * *2`), the `left` or `right` before `move`, or the `same` or
+    /// `show` that starts a statement in a game's body.
     Keyword,
     /// A word that starts with a digit.
     Number,
@@ -76,12 +77,17 @@ impl Lexeme<'_> {
 
     pub fn ends_operand(&self) -> bool {
         matches!(self.kind, TokenKind::Name | TokenKind::Number | TokenKind::Text)
-            || matches!(self.text, "true" | "false" | "inf" | "∞" | "self")
+            || matches!(self.text, "true" | "false" | "inf" | "∞" | "self" | "↑" | "↓")
+            || self.is_nimber()
             || self.closes()
     }
 
     pub fn wants_operand(&self) -> bool {
         !self.ends_operand() && self.kind != TokenKind::Unknown
+    }
+
+    pub fn is_nimber(&self) -> bool {
+        self.kind == TokenKind::Keyword && self.text.starts_with('*')
     }
 
     pub fn is_name(&self) -> bool {
@@ -112,7 +118,7 @@ impl Lexeme<'_> {
 
     /// Whether, at the start of a line, it could as well go on from the line before.
     pub fn may_continue(&self) -> bool {
-        matches!(self.text, "-" | "−" | "(" | "[" | "v")
+        matches!(self.text, "-" | "−" | "(" | "[" | "v" | "±") || self.is_nimber()
     }
 
     pub fn is_body_word(&self) -> bool {
@@ -124,7 +130,7 @@ impl Lexeme<'_> {
     }
 }
 
-/// Where a scan is, as far as the [`BODY_WORDS`] care.
+/// Where a scan is, as far as `*` and the [`BODY_WORDS`] care.
 #[derive(Default)]
 struct Place<'a> {
     /// The brackets that are open, without the one of a game's body.
@@ -140,6 +146,10 @@ impl<'a> Place<'a> {
         self.is_in_body
             && self.brackets == 0
             && self.last.is_none_or(|last| starts_line && !last.wants_operand())
+    }
+
+    fn awaits_operand(&self, starts_line: bool) -> bool {
+        self.last.is_none_or(|last| last.wants_operand()) || starts_line && self.brackets == 0
     }
 
     fn pass(&mut self, token: Lexeme<'a>) {
@@ -172,8 +182,14 @@ pub(super) fn scan(text: &str) -> impl Iterator<Item = Lexeme<'_>> {
         if starts_line {
             (indent, after_operand) = (width(gap.rsplit('\n').next().unwrap_or(gap)), false);
         }
-        let (length, kind) = measure(ahead, ahead.chars().next()?);
+        let (mut length, kind) = measure(ahead, ahead.chars().next()?);
         let kind = match &ahead[..length] {
+            "*" if place.awaits_operand(starts_line) => {
+                if ahead[1..].starts_with(|c: char| c.is_ascii_digit()) {
+                    length += measure(&ahead[1..], '0').0;
+                }
+                TokenKind::Keyword
+            }
             "v" if after_operand => TokenKind::Operator,
             "left" | "right" if starts_with_move(&ahead[length..]) => TokenKind::Keyword,
             word if BODY_WORDS.contains(&word) && place.starts_rule(starts_line) => TokenKind::Keyword,
@@ -206,7 +222,7 @@ fn measure(text: &str, first: char) -> (usize, TokenKind) {
             (whole + fraction.map_or(0, |digits| 1 + word(digits)), TokenKind::Number)
         }
         '(' | ')' | '[' | ']' | '{' | '}' => (1, TokenKind::Bracket),
-        '∞' => (first.len_utf8(), TokenKind::Keyword),
+        '∞' | '↑' | '↓' => (first.len_utf8(), TokenKind::Keyword),
         _ if QUOTES.contains(&first) => (quoted(text, first), TokenKind::Text),
         _ if first == '_' || XID_START(first) => {
             let word = &text[..word(text)];

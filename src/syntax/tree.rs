@@ -120,6 +120,14 @@ pub enum ExprKind {
     Items(Bracket, Vec<Expr>, Vec<Clause>),
     /// Each key, and then its value.
     Map(Vec<Expr>, Vec<Clause>),
+    /// Left's options and Right's.
+    Form([Vec<Expr>; 2]),
+    /// `*2`, with its digits. Those of `*` are `1`.
+    Nimber(Box<str>),
+    Up,
+    Down,
+    /// `±x`.
+    Switch(Box<Expr>),
     Negate(Box<Expr>),
     Not(Box<Expr>),
     Binary(Operator, Box<Expr>, Box<Expr>),
@@ -253,8 +261,9 @@ impl Expr {
             parts.into_iter().map(|part| part.depth).max().unwrap_or(0)
         }
         let below = match &kind {
-            Number(_) | Inf | Bool(_) | Text(_) | Name(_) | Ruleset => 0,
-            Group(of) | Negate(of) | Not(of) | Field(of, _) => of.depth,
+            Number(_) | Inf | Bool(_) | Text(_) | Name(_) | Ruleset | Nimber(_) | Up | Down => 0,
+            Form(sides) => deepest(sides.iter().flatten()),
+            Group(of) | Switch(of) | Negate(of) | Not(of) | Field(of, _) => of.depth,
             Binary(_, a, b) | Index(a, b) => a.depth.max(b.depth),
             Items(_, items, clauses) | Map(items, clauses) => depth_under(clauses, deepest(items)),
             Compare(first, rest) => first.depth.max(deepest(rest.iter().map(|(_, next)| next))),

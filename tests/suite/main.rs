@@ -41,4 +41,5 @@ mod readings;
 mod repl;
 mod reports;
 mod session;
+mod values;
 mod widths;

@@ -12,12 +12,13 @@ mod numbers;
 mod regions;
 mod texts;
 mod types;
+mod values;
 
 pub use self::components::CheckedGraph;
 use self::types::{Given, Returned};
 use self::{
     boards::*, components::*, enumerations::*, games::*, graphs::*, lists::*, maps::*, numbers::*,
-    regions::*, texts::*,
+    regions::*, texts::*, values::*,
 };
 use super::Evaluator;
 use super::calls::Call;
@@ -228,9 +229,9 @@ impl Evaluator {
                 (items, None) => self.fold(oracle, builtin, items),
             },
             Class::Question(kind) => {
-                let types::Position(position) = given.next()?;
+                let game = given.next()?;
                 let (player, play) = self.turn(arguments[1], arguments[2])?;
-                oracle.answer(self, Question { kind, play, player }, position)
+                self.ask(oracle, Question { kind, play, player }, game, None)
             }
             Class::Reading => Err(super::files::called_indirectly(builtin)),
             Class::Report(kind) => {

@@ -166,6 +166,9 @@ pub fn number(Given { ev, .. }: &mut Given, text: String) -> Result<Rational> {
 }
 
 pub fn text(Given { ev, .. }: &mut Given, number: Value) -> Result<String> {
+    if let Value::Form(form) = number {
+        return ev.form_as_text(form);
+    }
     if number != Value::Inf {
         ev.rational("`text`", number)?;
     }

@@ -14,6 +14,8 @@ pub type Number = crate::theory::exact::Rational;
 pub type Size = usize;
 pub type Truth = bool;
 pub type Text = String;
+pub use crate::theory::Player;
+pub use crate::theory::partizan::Short;
 pub type Rule = crate::theory::Compound;
 /// Only a result: the list that has been made.
 pub type List = Value;
@@ -168,6 +170,26 @@ impl Taken for Rule {
 impl Taken for Position {
     fn take(given: &mut Given, value: Value) -> Result<Self> {
         given.ev.position(given.oracle, value).map(Self)
+    }
+}
+
+impl Taken for Short {
+    fn take(given: &mut Given, value: Value) -> Result<Self> {
+        let name = given.name();
+        given.ev.short_of(given.oracle, &name, value)
+    }
+}
+
+impl Taken for Player {
+    fn take(given: &mut Given, value: Value) -> Result<Self> {
+        let player = given.ev.choice(&Self::NAMES, value).map(|place| Self::BOTH[place]);
+        player.ok_or_else(|| given.ev.mismatch(&given.name(), "`left` or `right`", value))
+    }
+}
+
+impl Returned for Short {
+    fn give(self, ev: &mut Evaluator) -> Result<Value> {
+        ev.heap.short_value(self)
     }
 }
 

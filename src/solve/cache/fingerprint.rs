@@ -190,6 +190,7 @@ impl Walk<'_, '_> {
             Kind::List(items) => self.key.text("list").text(of(items)),
             Kind::Set(items) => self.key.text("set").text(of(items)),
             Kind::Map => self.key.text("map"),
+            Kind::Value => self.key.text("value"),
             Kind::Board => self.key.text("board"),
             Kind::Game => self.key.text("game"),
             Kind::Choice(words) => {
@@ -447,6 +448,8 @@ impl Walk<'_, '_> {
                 return unfit("tells the names of variables");
             }
             Class::Question(_) => self.asks = true,
+            // It may be given positions, and then asks for their values.
+            Class::Function if builtin.topic() == Builtin::Form.topic() => self.asks = true,
             Class::Arithmetic | Class::Function | Class::Enumeration | Class::Fold(_) => {}
         }
         self.key.text("built-in").text(builtin.name());

@@ -18,7 +18,7 @@ pub struct Part<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Plain,
-    /// The minus of `-a`.
+    /// The sign of `-a` or `±a`.
     Prefix,
     /// The bracket of `f(x)` or `xs[i]`.
     Suffix,
@@ -59,7 +59,7 @@ fn mark(chunks: &[Chunk], text: &str, parts: &mut [Part]) {
             let own = index(parts, first.start() + span.start())..index(parts, first.start() + span.end());
             let mut own = parts[own].iter_mut().filter(|part| part.token.kind != TokenKind::Comment);
             let (part, role) = match (pair.as_rule(), pair.as_str()) {
-                (Rule::minus, _) => (own.next(), Role::Prefix),
+                (Rule::minus | Rule::plus_minus, _) => (own.next(), Role::Prefix),
                 (Rule::call | Rule::index | Rule::parameters, _) => (own.next(), Role::Suffix),
                 (Rule::collection, _) => (own.nth(1), Role::Suffix),
                 (Rule::dots | Rule::field, _) | (Rule::infix, ".." | "..<") => (own.next(), Role::Joint),

@@ -15,6 +15,7 @@
 //! | `F` | the name of a function or game, here or in another language |
 //! | `G`, `H` | such a name of Kalmar's with other capitals; an `F` that is no field |
 //! | `E` | an `F` that starts with a capital |
+//! | `Z`, `O` | a `*` that is a nimber; a sign that no operand starts with |
 //! | `T` | the name of a type in C |
 
 use std::cell::Cell;
@@ -255,7 +256,7 @@ impl<'a> Phrase<'a> {
             }
             'R' | 'S' => run(&|_| true),
             _ if at == self.tokens.len() => vec![],
-            'A'..='D' if self.tokens[at].is_infix() && !"-*|".contains(self.tokens[at].text) => vec![],
+            'A'..='D' if self.tokens[at].is_infix() && !"-*|±".contains(self.tokens[at].text) => vec![],
             'A'..='D' => {
                 let is_whole = |&end: &usize| end > at && !self.tokens[end - 1].wants_operand();
                 run(&|token| !ENDS_EXPRESSION.contains(&token.text))
@@ -304,6 +305,8 @@ impl<'a> Phrase<'a> {
             'K' => {
                 kind == TokenKind::Number && text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_')
             }
+            'Z' => self.tokens[at].is_nimber() && text == "*",
+            'O' => self.tokens[at].is_infix() || self.tokens[at].closes() || text == ",",
             'Q' => kind == TokenKind::Text,
             'W' => kind == TokenKind::Keyword && at > 0,
             _ if kind != TokenKind::Name => false,
