@@ -113,18 +113,7 @@ impl Shorts {
         if !sides.iter().flatten().all(|g| star(g).is_some()) {
             return None;
         }
-        let [left, right] = sides.each_ref().map(|side| {
-            let stars = || side.iter().filter_map(|g| usize::try_from(star(g)?).ok());
-            if side.len() < 64 {
-                return stars()
-                    .fold(0u64, |seen, star| seen | 1 << star.min(63))
-                    .trailing_ones()
-                    .min(side.len() as u32) as usize;
-            }
-            let mut is_seen = vec![false; side.len()];
-            stars().filter(|&star| star < side.len()).for_each(|star| is_seen[star] = true);
-            is_seen.iter().take_while(|&&is_seen| is_seen).count()
-        });
+        let [left, right] = sides.each_ref().map(|side| mex(side.iter().filter_map(star), side.len()));
         (left == right).then(|| UpStar::new(x, 0, left))
     }
 
@@ -179,14 +168,11 @@ impl Shorts {
         option: Short,
         limits: &mut Limits,
     ) -> Result<Option<Short>> {
-        // Every reply to an `UpStar` has its stops, so there may be no need to list them.
-        if let Some(value) = self.as_up_star(option) {
-            let worst = &draft.sections[player.other() as usize].stop;
-            if if player == Player::Left { value.number > *worst } else { value.number < *worst } {
-                return Ok(None);
-            }
+        if self.falls_short(player.other(), option, &draft.sections) {
+            return Ok(None);
         }
         for place in self.unfold(option, player.other(), limits)? {
+            limits.tick(1)?;
             let reply = self.option(place);
             if self.draft_favours(player, draft, reply, limits)? {
                 return Ok(Some(reply));
@@ -223,7 +209,11 @@ impl Shorts {
                     return Ok(false);
                 }
             }
+            if self.falls_short(player, h, &draft.sections) {
+                return Ok(true);
+            }
             for place in self.unfold(h, player, limits)? {
+                limits.tick(1)?;
                 if self.draft_favours(opponent, draft, self.option(place), limits)? {
                     return Ok(false);
                 }
@@ -233,4 +223,15 @@ impl Shorts {
         self.node_mut(h).verdicts[player as usize] = 2 * draft.serial + u64::from(answer);
         Ok(answer)
     }
+}
+
+/// The least whole number that is not among these, of which there are `count`.
+fn mex<'a>(stars: impl Iterator<Item = &'a Whole>, count: usize) -> usize {
+    let stars = stars.filter_map(|star| usize::try_from(star).ok()).filter(|&star| star < count);
+    if count <= 64 {
+        return stars.fold(0u64, |seen, star| seen | 1 << star).trailing_ones() as usize;
+    }
+    let mut is_seen = vec![false; count];
+    stars.for_each(|star| is_seen[star] = true);
+    is_seen.iter().take_while(|&&is_seen| is_seen).count()
 }

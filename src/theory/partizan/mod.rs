@@ -14,6 +14,8 @@ mod spell;
 mod store;
 mod sum;
 mod temperature;
+#[cfg(test)]
+mod tests;
 mod up_star;
 mod wall;
 

@@ -85,14 +85,26 @@ impl Shorts {
 
     /// Whether the player has an option of `g` that is at least as good as `h`.
     fn can_match(&mut self, player: Player, g: Short, h: Short, limits: &mut Limits) -> Result<bool> {
-        let places = self.unfold(g, player, limits)?;
-        limits.tick(places.len() as u64)?;
-        for place in places {
+        if self.falls_short(player, g, &self.node(h).sections) {
+            return Ok(false);
+        }
+        for place in self.unfold(g, player, limits)? {
+            limits.tick(1)?;
             if self.favours(player, self.option(place), h, limits)? {
                 return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    /// Whether `g` is an `UpStar` whose stop is worse for the player than that of a game with these sections. Then so
+    /// is the stop of each option, and there is no need to list them.
+    pub(super) fn falls_short(&self, player: Player, g: Short, sections: &[Section; 2]) -> bool {
+        self.node(g).up_star.is_some()
+            && match player {
+                Player::Left => self.section(g, player).stop < sections[0].stop,
+                Player::Right => self.section(g, player).stop > sections[1].stop,
+            }
     }
 
     /// A value that compares with `other` as `g` does, and has no more ups and no larger nimber than that needs.

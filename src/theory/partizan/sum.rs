@@ -31,17 +31,43 @@ impl Shorts {
         if let Some(&sum) = self.known.sums.get(&(g, h)) {
             return Ok(sum);
         }
-        let sum = self.with_sides(|shorts, sides| {
-            shorts.gather(g, sides, limits, |shorts, _, option, limits| shorts.add(option, h, limits))?;
-            shorts.gather(h, sides, limits, |shorts, _, option, limits| shorts.add(g, option, limits))?;
-            // By number translation, a number only shifts the options, and they stay canonical.
-            if shorts.is_number(g) || shorts.is_number(h) {
-                shorts.intern(sides, limits)
-            } else {
-                shorts.simplify(sides, limits)
-            }
-        })?;
+        let sum = match self.beside_nimber(g, h, limits)? {
+            Some(sum) => sum,
+            None => self.with_sides(|shorts, sides| {
+                shorts.gather(g, sides, limits, |shorts, _, option, limits| shorts.add(option, h, limits))?;
+                shorts.gather(h, sides, limits, |shorts, _, option, limits| shorts.add(g, option, limits))?;
+                // By number translation, a number only shifts the options, and they stay canonical.
+                if shorts.is_number(g) || shorts.is_number(h) {
+                    shorts.intern(sides, limits)
+                } else {
+                    shorts.simplify(sides, limits)
+                }
+            })?,
+        };
         remember(&mut self.known.sums, (g, h), sum, limits)
+    }
+
+    /// The sum, if one part is a large nimber in which nobody need move. By the gift horse principle that takes one
+    /// comparison a move, where the search for dominated options would compare every two.
+    fn beside_nimber(&mut self, g: Short, h: Short, limits: &mut Limits) -> Result<Option<Short>> {
+        let is_large = |g| self.as_up_star(g).is_some_and(|g| g.ups.is_zero() && bits(&g.star) > 2);
+        let (g, nimber) = if is_large(g) {
+            (h, g)
+        } else if is_large(h) {
+            (g, h)
+        } else {
+            return Ok(None);
+        };
+        let sum =
+            self.map_options(g, limits, |shorts, _, option, limits| shorts.add(option, nimber, limits))?;
+        for place in self.unfold(nimber, Player::Left, limits)? {
+            limits.tick(1)?;
+            let option = self.add(g, self.option(place), limits)?;
+            if self.at_most(sum, option, limits)? || self.at_most(option, sum, limits)? {
+                return Ok(None);
+            }
+        }
+        Ok(Some(sum))
     }
 
     pub fn subtract(&mut self, g: Short, h: Short, limits: &mut Limits) -> Result<Short> {
