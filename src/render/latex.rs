@@ -69,6 +69,7 @@ pub fn formula(value: &str) -> Result<String> {
             '|' => r"\mid ".to_owned(),
             '*' => r"{\ast}".to_owned(),
             '0'..='9' | '-' | '+' | '/' | ',' | '(' | ')' | ' ' => letter.into(),
+            'a'..='z' => format!(r"\mathrm{{{letter}}}"),
             // In braces, an arrow is spaced as a value and not as a relation.
             _ if let Some(source) = entry(SIGNS, letter) => format!("{{{source}}}"),
             _ => format!("\\mbox{{{}}}", latex(&letter.to_string())?),

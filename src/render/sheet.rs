@@ -40,7 +40,7 @@ pub enum Cell {
     Form {
         /// For people: in the textbook's notation, and cut short if it is long.
         compact: String,
-        /// For programs: as `text` writes it, and `value` reads it.
+        /// For programs: the same, as far as a spreadsheet's cell holds it. `value` reads it.
         text: String,
     },
     /// Anything else, as it is shown.

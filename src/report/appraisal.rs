@@ -105,7 +105,7 @@ pub fn compact(solving: &Solving, value: Value, letters: usize) -> String {
 }
 
 pub fn cell(solving: &mut Solving, short: Short) -> Result<Cell> {
-    let text = solving.heap.shorts.spell(short, Notation::CgSuite, LONGEST_TEXT);
+    let text = compact(solving, Value::Form(short), LONGEST_TEXT);
     solving.limits.tick(text.len() as u64)?;
     Ok(Cell::Form { compact: compact(solving, Value::Form(short), BRIEF), text })
 }

@@ -36,7 +36,7 @@ struct Tabulated {
     /// For each heading, whether a user chose it.
     named: Vec<bool>,
     variables: usize,
-    /// The columns that hold canonical forms, and show them in short.
+    /// The columns that hold canonical forms, and show those of misère play in short.
     forms: Vec<usize>,
     /// Row after row. A figure that is left out is `None`.
     cells: Vec<Option<Value>>,
@@ -371,7 +371,9 @@ impl Tabulated {
             Some(report @ Value::Report(_)) => {
                 Ok(solving.unquoted(report)?.lines().next().unwrap_or_default().into())
             }
-            Some(form) if self.forms.contains(&column) && !is_large_heap(solving, form) => {
+            Some(form @ (Value::Atom(_) | Value::Compound(_)))
+                if self.forms.contains(&column) && !is_large_heap(solving, form) =>
+            {
                 Ok(solving.form_in_short(form)?.map_or(Cell::LeftOut, Cell::Text))
             }
             Some(value) => solving.cell(value),

@@ -24,17 +24,7 @@ struct Cooled {
 }
 
 pub fn thermograph(solving: &mut Solving, given: Value) -> Result<impl Report + use<>> {
-    let short = match solving.as_position(given)? {
-        Some(position) => solving.short(position)?,
-        None => solving.heap.as_short(given)?.ok_or_else(|| match given {
-            Value::Fraction(_) => solving
-                .mismatch("`thermograph`", "a dyadic number", given)
-                .hint("in the value of a game, each denominator is a power of 2"),
-            _ => solving
-                .mismatch("`thermograph`", "a value or a position", given)
-                .hint("write, for example, `thermograph({2 | -1/2})`"),
-        })?,
-    };
+    let short = solving.lend(|ev, oracle| ev.short_of(oracle, "`thermograph`", given))?;
     let ev = &mut **solving;
     let partizan::Thermograph { walls, mean, temperature } =
         ev.heap.shorts.thermograph(short, &mut ev.limits)?;

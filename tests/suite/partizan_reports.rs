@@ -72,15 +72,22 @@ fn a_position_may_be_partizan_through_its_options() {
 
 #[test]
 fn a_form_is_compact_for_people_and_reads_back_for_programs() {
-    let table = "table(v = [1/2 + *, 2 * up + *3, ±1, {2 | -1/2}][i] for i in 0..3)";
+    let table =
+        "table(v = [1/2 + *, 2 * up + *3, ±1, {2 | -1/2}, 1 + 3 * up, -1 + tiny(2), 7][i] for i in 0..6)";
     has(&text(table), &["1/2*", "⇑*3", "±1", "{2|-1/2}"]);
     has(&file(table, FileFormat::Json), &[r#""1/2 + *""#, r#""2 * ↑ + *3""#]);
-    has(&file(table, FileFormat::Csv), &["2,'+-1"]);
+    has(&file(table, FileFormat::Csv), &["2,±1"]);
     has(&file(table, FileFormat::Markdown), &[r"{2\|-1/2}"]);
     has(&file(table, FileFormat::Tex), &[r"${\Uparrow}{\ast}3$", r"${\pm}1$", r"$\{2\mid -1/2\}$"]);
     holds(&format!(
         "let t = {table}\nsave(\"t.csv\", t)\ncheck [[row[0], value(row[1])] for row in read(\"t.csv\")] == t.rows"
     ));
+}
+
+#[test]
+fn a_column_of_values_shows_them() {
+    has(&text("table(value(dom(board(a, b))) for a in 1..3, b in 2..2)"), &["±1 {2|-1/2}"]);
+    assert_eq!(file("table(v = value(dom(board(a, 2))) for a in 1..2)", FileFormat::Csv), "a,v\n1,1\n2,±1\n");
 }
 
 #[test]
