@@ -1,4 +1,4 @@
-//! The kernel against the mex of every position.
+//! The kernel against the mex, or the canonical form, of every position.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -6,9 +6,11 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use super::{Kernel, Shapes};
+use super::{Kernel, Shapes, Values};
 use crate::diagnostic::{Cause, Reason};
 use crate::limits::{Limits, with_stack};
+use crate::theory::Player;
+use crate::theory::partizan::{Short, Shorts};
 
 type Kills = Vec<Vec<u32>>;
 
@@ -102,10 +104,8 @@ impl<'a> Naive<'a> {
         live.iter().copied().filter(|b| self.kills[a as usize].binary_search(b).is_err()).collect()
     }
 
-    fn grundy(&mut self, live: &[u32]) -> u32 {
-        if let Some(&value) = self.values.get(live) {
-            return value;
-        }
+    /// The connected part of the first move, and the other moves.
+    fn first_part(&self, live: &[u32]) -> (Vec<u32>, Vec<u32>) {
         let (mut part, mut done) = (Vec::from_iter(live.first().copied()), 0);
         let mut rest = live[part.len()..].to_vec();
         while let Some(&a) = part.get(done) {
@@ -113,6 +113,14 @@ impl<'a> Naive<'a> {
             done += 1;
         }
         part.sort_unstable();
+        (part, rest)
+    }
+
+    fn grundy(&mut self, live: &[u32]) -> u32 {
+        if let Some(&value) = self.values.get(live) {
+            return value;
+        }
+        let (part, rest) = self.first_part(live);
         if !rest.is_empty() {
             return self.grundy(&part) ^ self.grundy(&rest);
         }
@@ -352,5 +360,63 @@ fn a_long_search_tells_its_progress_and_stops_at_each_limit() {
         let fault = kernel.grundy(&all(&kills), &mut shared_by(threads), &mut limits).unwrap_err();
         assert_eq!((fault.cause() == Cause::Interrupted, fault.is(Reason::Memory)), (limit == 0, limit == 1));
         assert!(kernel.has_uncounted_positions() && told.load(Relaxed) >= 100);
+    }
+}
+
+impl Naive<'_> {
+    /// The canonical form by the definition, with parts added up.
+    fn short(
+        &self,
+        live: &[u32],
+        players: &[Player],
+        shorts: &mut Shorts,
+        known: &mut FxHashMap<Vec<u32>, Short>,
+    ) -> Short {
+        if let Some(&value) = known.get(live) {
+            return value;
+        }
+        let (limits, (part, rest)) = (&mut Limits::none(), self.first_part(live));
+        let mut short = |live: &[u32]| with_stack(|| self.short(live, players, shorts, known));
+        let value = if rest.is_empty() {
+            let [lefts, rights] = Player::BOTH.map(|player| {
+                let own = live.iter().filter(|&&a| players[a as usize] == player);
+                Vec::from_iter(own.map(|&a| short(&self.after(a, live))))
+            });
+            shorts.of(&lefts, &rights, limits)
+        } else {
+            let (part, rest) = (short(&part), short(&rest));
+            shorts.add(part, rest, limits)
+        };
+        *known.entry(live.to_vec()).or_insert(value.unwrap())
+    }
+}
+
+#[test]
+fn moves_with_players_share_one_table() {
+    let (values, shorts, limits) = (&mut Values::default(), &mut Shorts::default(), &mut Limits::none());
+    for mut random in seeds(60) {
+        let is_directed = random.below(3) == 0;
+        let kills = match random.below(12) {
+            0 => cram(4, 3),
+            1 => random.graph(70, 90, false),
+            2 => random.graph(260, 98, false),
+            3..6 => random.graph(10, 35, is_directed),
+            _ => random.graph(18, if is_directed { 70 } else { 30 }, is_directed),
+        };
+        let players = Vec::from_iter(kills.iter().map(|_| Player::BOTH[random.below(2)]));
+        let (naive, known) = (Naive::new(&kills), &mut FxHashMap::default());
+        let (mut kernel, mut live) = (Kernel::new(&kills, &players, limits).unwrap(), all(&kills));
+        while !live.is_empty() {
+            let value = naive.short(&live, &players, shorts, known);
+            for player in Player::BOTH {
+                let wins = kernel.wins(&live, player, values, shorts, limits).unwrap();
+                assert_eq!(wins, shorts.outcome(value).wins_first(player), "{kills:?} {players:?} {live:?}");
+            }
+            assert!(
+                kernel.short(&live, values, shorts, limits).unwrap() == value,
+                "{kills:?} {players:?} {live:?}"
+            );
+            live = naive.after(live[random.below(live.len())], &live);
+        }
     }
 }
