@@ -161,6 +161,15 @@ def test_a_position_is_not_solved_until_it_is_asked(session):
         _ = position.grundy
 
 
+def test_forms_go_back_in_and_have_arithmetic(session):
+    switch, star, half = pickle.loads(pickle.dumps(session.eval("[{2 | -1/2}, *, {0 | 1}]")))
+    assert isinstance(switch, kalmar.Form)
+    assert (str(switch), switch.outcome, switch.temperature, half) == ("{2 | -1/2}", "N", 1.25, 0.5)
+    assert session.eval("x == {2 | -1/2}", x=switch) is True
+    assert (star + star, 2 * switch, str(1 - star), -star) == (0, 1.5, "1 + *", star)
+    assert (star < 1, star < 0, star >= 0) == (True, False, False)
+
+
 def test_positions_boards_rulesets_and_functions_go_back_in(session):
     session.run(TAKE + '\nfn twice(n) = 2 * n\nlet board = board("x.|.#")')
     source = "[take(4) + 3 * kayles(2), empty, take, octal, kayles, twice, len, board, {take(1), take(2)}]"
