@@ -55,7 +55,7 @@ fn offers_mean_what_the_habits_meant() {
         (r"\frac{2 + 4}{1 + 2} \oplus 1", "3"),
         (r"24 / \frac{6}{2}", "8"),
         (r"\{1, 3, \dots, 7\}", "{1, 3, 5, 7}"),
-        ("(*3 + *2).NimValue", "1"),
+        ("(nim(3) + nim(2)).NimValue", "1"),
         ("[5, 6, 7, 8][::-2]", "[8, 6]"),
         ("[[1, 2, 2].count(x) for x in 1..2]", "[1, 2]"),
         ("Boole[1 < 2] == 1", "true"),

@@ -64,8 +64,8 @@ fn signs_keep_their_old_meanings() {
 
 #[test]
 fn values_stand_for_positions_in_every_engine() {
-    let source = "game a(n) { move *2; move self(n - 1) + *; move value(nim(n)) }
-game b(n) where n != 2 { left move self(n - 1) + 1/2; right move sum([self(n - 1), ↓, 1]) }
+    let source = "game a(n) { move *2; move self(n - 1) + * if n > 0; move value(nim(n)) }
+game b(n: int) where n != 2, n >= 0 { left move self(n - 1) + 1/2; right move sum([self(n - 1), ↓, 1]) }
 game c(n) { move self(n - k) for k in 1..3 if k * ↑ > * or outcome(k - 1) == \"P\" and is_nimber(n * ±1) }
 ([grundy(a(n)) for n in 0..30], [value(b(n)) for n in [0, 1, 3, 4]], [grundy(c(n)) for n in 0..30])";
     let [auto, plain] = [Engine::Auto, Engine::Plain]
