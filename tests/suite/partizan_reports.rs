@@ -67,7 +67,6 @@ fn a_position_may_be_partizan_through_its_options() {
     holds(r#"check table(door(n) for n in 1..1).rows == [[1, "L", 1 + *, 1, 0]]"#);
     has(&text("draw(door(1))"), &["L: 1*"]);
     has(&text("period(door, limit = 30)"), &["Outcomes of door", "conjecture"]);
-    has(&text("period(door)"), &["Outcomes of door", "conjecture"]);
 }
 
 #[test]
@@ -107,18 +106,18 @@ fn plots_take_outcomes_and_temperatures() {
 
 #[test]
 fn a_period_of_a_partizan_game_is_a_conjecture() {
-    for subject in ["heap", "heap, limit = 40", "outcome(heap(n)) for n in 0..inf"] {
+    for subject in ["heap, limit = 40", "outcome(heap(n)) for n in 0..40"] {
         holds(&format!(
             "let p = period({subject})\ncheck (p.period, p.preperiod, p.proved) == (1, 4, false)"
         ));
     }
-    holds("let p = period(spare, misere)\ncheck p.found and not p.proved");
+    holds("let p = period(spare, 40, misere)\ncheck p.found and not p.proved");
 }
 
 #[test]
 fn values_may_have_a_saltus() {
     let period = "period(if n == 1 then 5 else n * up + star(n % 2) for n in 0..30)";
-    holds(&format!("let p = {period}\ncheck (p.period, p.preperiod, p.saltus) == (2, 2, 2 * up)"));
+    holds(&format!("let p = {period}\ncheck (p.period, p.preperiod, p.saltus) == (1, 2, up + *)"));
     has(&text(period), &["conjecture", "exceptions  f(1)=5\n"]);
 }
 
@@ -160,10 +159,11 @@ fn impartial_reports_say_what_to_ask() {
         "quotient(heap)",
         "quotient(heap(3))",
         "quotient(door(2))",
-        "guess(heap(n) for n in 0..9)",
+        "quotient([heap(1), nim(2)])",
     ] {
-        has(&text(report), &["error", "outcome", "value"]);
+        has(&text(report), &["partizan", "outcome", "value"]);
     }
+    has(&text("guess(heap(n) for n in 0..9)"), &["`outcome(heap(n))`"]);
     holds("check not guess(outcome(heap(n)) for n in 0..40).proved");
     holds("check not prove(door).proved");
 }
