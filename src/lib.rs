@@ -1,4 +1,4 @@
-//! A language and solver for impartial combinatorial games.
+//! A language and solver for combinatorial games.
 //!
 //! A [`Session`] takes Kalmar source, and keeps its definitions and every value found under them.
 //!

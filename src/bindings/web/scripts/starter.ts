@@ -1,4 +1,4 @@
-/** The starter: the engine's module, in which each function that the opening example does not call is a trap. */
+/** The starter: the engine's module, in which each function that the opening example's first results do not call is a trap. */
 
 import { readFileSync } from "node:fs";
 import { Instance } from "../src/engine/instance";
@@ -40,7 +40,8 @@ function openingRequests(): object[] {
   return [
     { method: "run.style" },
     { method: "run.start", limits: { seconds: 1e9, bytes: 1 << 30 } },
-    { method: "run.enter", ...text },
+    // The prover, which the last statement needs, would take the starter past its size.
+    { method: "run.enter", ...text, only: [0, 1, 2, 3] },
     { method: "analysis.inspect", ...text },
     { method: "analysis.inspect", ...prompt, after: [] },
     { method: "analysis.inspect", ...prompt, after: [[name, source]] },

@@ -26,6 +26,6 @@ class Code {
   }
 }
 
-/** Just the functions that the opening example calls. */
+/** Just the functions that the opening example's first results call. */
 export const starter = new Code(starterUrl);
 export const whole = new Code(wholeUrl);

@@ -1,6 +1,6 @@
 /**
  * Answers requests in turn. Until the whole engine has arrived it uses the starter, in which each function that the
- * opening example does not call is a trap. The two lay out their memory alike, so the whole can take over from a copy.
+ * first results do not call is a trap. The two lay out their memory alike, so the whole can take over from a copy.
  */
 
 import { Instance } from "./instance";
