@@ -97,7 +97,7 @@ impl Measure {
             Self::Birthday => options.map(Length::from).max().map_or(Length(0), Length::next).into(),
             Self::Wins(_, play) => match options.len() {
                 0 => (play == Play::Misere).into(),
-                _ => (!options.map(bool::from).all(|wins| wins)).into(),
+                _ => options.into_iter().any(|wins| !bool::from(wins)).into(),
             },
             Self::Finite => Encoded::default(),
             Self::Canonical => return Err(Structure::Canonical),
