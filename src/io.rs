@@ -5,7 +5,7 @@ use std::io;
 use crate::answer::{Answer, Format};
 use crate::diagnostic::Diagnostic;
 use crate::render::colour::Paint;
-use crate::theory::Play;
+use crate::theory::{Play, Player};
 
 /// Something that a running program has to say. None ends in a line break.
 #[derive(Clone, Debug)]
@@ -42,8 +42,8 @@ pub trait Files: Send {
 pub type Show = Box<dyn FnMut(Output) -> io::Result<()> + Send>;
 /// Shows a prompt and reads a line; `None` when there is no more input.
 pub type Ask = Box<dyn FnMut(&str) -> Option<String> + Send>;
-/// Is given the source of a position to play.
-pub type Invite = Box<dyn FnMut(&str, Play) + Send>;
+/// Is given the source of a position to play, and the side to play it on.
+pub type Invite = Box<dyn FnMut(&str, Play, Player) + Send>;
 
 pub struct Io {
     pub format: Format,

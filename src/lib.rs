@@ -87,12 +87,12 @@ pub use render::sheet::{Cell, Sheet};
 pub use render::styled::{Flow, Stretch, Styled};
 pub use render::table::Grid;
 pub use report::diff::files::DiffOptions;
-pub use report::{Act, Choice, Choices, Drawing, Match, Piece, Ply, Seat, Shift, Values};
+pub use report::{Act, Choice, Choices, Drawing, Match, PartizanValues, Piece, Ply, Seat, Shift, Values};
 pub use session::{
     Analysis, Builder, Call, Completion, Context, Description, Ending, Given, Help, Highlight, Identifier,
     Offer, Script, Session, Source, Step, Steps, Symbol, Token, Verdict, analyse, format,
 };
 pub use solve::Engine;
 pub use syntax::TokenKind;
-pub use theory::Play;
 pub use theory::values::Outcome;
+pub use theory::{Play, Player};

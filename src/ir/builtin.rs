@@ -60,7 +60,7 @@ impl ReportKind {
     pub const fn fields(self) -> &'static [&'static str] {
         match self {
             Self::Table => &["rows"],
-            Self::Diff => &["differences", "same", "outcome", "grundy", "ks", "proved", "beyond"],
+            Self::Diff => &["differences", "same", "outcome", "grundy", "ks", "value", "proved", "beyond"],
             Self::Period => &["found", "proved", "period", "preperiod", "saltus"],
             Self::Guess => &["found", "source", "proved"],
             Self::Prove => &["proved", "grundy", "states", "base"],

@@ -253,8 +253,8 @@ macro_rules! with_builtins {
                 Mllego = report mllego(text: Text) -> Any, "Solves an MLL-EGO puzzle, given as a model or a sequent.";
                 Save = report save(file: Text, report: Any) -> Any,
                     "Writes a report in the format of the file's extension.";
-                Play = report play(g: Position, play: Play = normal) -> Any,
-                    "Starts a match against a perfect opponent.";
+                Play = report play(g: Position, player: Turn = none, play: Play = normal) -> Any,
+                    "Starts a match against a perfect opponent. In a partizan game you are the player given, or else Left.";
                 Print = report[Columns] print() -> Any,
                     "Prints the values on a line, texts without their quotes; with clauses, a line for each binding.";
                 Error = function error(text: Any) -> Any, "Stops with this message.";

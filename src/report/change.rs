@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
 
+use super::movers::movers;
 use super::naming::is_plain;
 use super::pictures::{Shift, of_move, shifts};
 use super::ways::{surplus, way_name, way_to};
@@ -10,7 +11,7 @@ use crate::diagnostic::Result;
 use crate::render::abridge::told_apart;
 use crate::render::document::Block;
 use crate::solve::Solving;
-use crate::theory::Compound;
+use crate::theory::{Compound, Player};
 use crate::value::{Copies, Value};
 
 /// A move, by the least part that says what it changes: `nim(7) → nim(6)`.
@@ -29,8 +30,19 @@ pub struct Change {
 }
 
 impl Change {
+    /// A move of whoever has it.
     pub fn new(solving: &mut Solving, from: Value, to: Value) -> Result<Self> {
-        let way = way_to(solving, from, to)?;
+        Self::by(solving, from, to, movers(solving, &[from]))
+    }
+
+    /// A move of the first of these who has it.
+    pub fn by(solving: &mut Solving, from: Value, to: Value, players: &[Player]) -> Result<Self> {
+        let mut way = vec![];
+        for &player in players {
+            if way.is_empty() {
+                way = way_to(solving, from, to, player)?;
+            }
+        }
         let is_plain = way.iter().all(|step| is_plain(&solving.heap, step.0, &step.1));
         let name = if is_plain { String::new() } else { way_name(solving, &way) };
         let whole = [from, to];

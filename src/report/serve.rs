@@ -10,6 +10,7 @@ use crate::eval::{Evaluator, FileRequest, Request, no_field};
 use crate::io::Output;
 use crate::ir::ReportKind;
 use crate::solve::{Reports, Solving};
+use crate::theory::Player;
 use crate::value::Value;
 
 impl Reports for Desk {
@@ -52,8 +53,9 @@ impl Reports for Desk {
                 self.say(Output::Remark("not played".into())).map(|()| Value::Nothing)?
             }
             (Play, Arguments(given)) => {
-                let mode = mode(solving, &given);
-                play::play(solving, first(&given), mode).map(|()| Value::Nothing)?
+                let (player, mode) = solving.turn(given[1], given[2])?;
+                play::play(solving, first(&given), player.unwrap_or(Player::Left), mode)
+                    .map(|()| Value::Nothing)?
             }
             (Save, Arguments(given)) => {
                 save::save(solving, first(&given), first(&given[1..])).map(|()| Value::Nothing)?

@@ -7,24 +7,24 @@ use rustc_hash::FxHashMap;
 
 use super::naming::name;
 use crate::diagnostic::{Cause, Result};
-use crate::eval::Move;
+use crate::eval::{Move, Movers};
 use crate::limits::with_stack;
 use crate::solve::Solving;
-use crate::theory::Compound;
 use crate::theory::exact::Whole;
+use crate::theory::{Compound, Player};
 use crate::value::{Copies, Value};
 
 /// The pieces that move, each with the binding of the `move` line that moves it.
 pub type Way = Vec<Rc<(Value, Move)>>;
 
-/// Each kept option, with the first way to it.
-pub fn ways(solving: &mut Solving, position: Value) -> Result<IndexMap<Value, Way>> {
+/// Each kept option of the player, with the first way to it.
+pub fn ways(solving: &mut Solving, position: Value, player: Player) -> Result<IndexMap<Value, Way>> {
     let mut ways = IndexMap::new();
     if solving.has_ended(position)? {
         return Ok(ways);
     }
     let Value::Compound(compound) = position else {
-        for tried in solving.moves(position)? {
+        for tried in solving.moves_of(position, player)? {
             if let Ok(option) = tried.target {
                 ways.entry(option).or_insert_with(|| vec![Rc::new((position, tried))]);
             }
@@ -36,7 +36,7 @@ pub fn ways(solving: &mut Solving, position: Value) -> Result<IndexMap<Value, Wa
     let mut states = IndexMap::from([(vec![], Way::new())]);
     for &piece in &pieces {
         let is_rest = compound.is_counted() && piece.is_sum();
-        let own = if is_rest { IndexMap::new() } else { with_stack(|| self::ways(solving, piece))? };
+        let own = if is_rest { IndexMap::new() } else { with_stack(|| self::ways(solving, piece, player))? };
         let stay = (may_stay(kind) || own.is_empty()).then_some((&piece, const { &Way::new() }));
         for (so_far, way) in std::mem::take(&mut states) {
             let moves = own.iter().filter(|_| !kind.moves_in_one() || way.is_empty());
@@ -68,18 +68,18 @@ pub fn way_name(solving: &Solving, way: &Way) -> String {
 }
 
 /// One way to a kept option. It is empty if that takes long to find, or meets an error in the rules of another move.
-pub fn way_to(solving: &mut Solving, position: Value, option: Value) -> Result<Way> {
-    match solving.within_budget(|solving| find_way(solving, position, option)) {
+pub fn way_to(solving: &mut Solving, position: Value, option: Value, player: Player) -> Result<Way> {
+    match solving.within_budget(|solving| find_way(solving, position, option, player)) {
         Err(fault) if fault.cause() == Cause::Error => Ok(vec![]),
         found => Ok(found?.known().unwrap_or_default()),
     }
 }
 
-fn find_way(solving: &mut Solving, position: Value, option: Value) -> Result<Option<Way>> {
+fn find_way(solving: &mut Solving, position: Value, option: Value, player: Player) -> Result<Option<Way>> {
     let Value::Compound(compound) = position else {
         solving.foresee_options(position)?;
         let mut way = None;
-        solving.each_tried(position, None, |tried| {
+        solving.each_tried_by(position, Movers::Only(player), None, |tried| {
             way = (tried.target == Ok(option)).then(|| vec![Rc::new((position, tried))]);
             way.is_none()
         })?;
@@ -107,14 +107,14 @@ fn find_way(solving: &mut Solving, position: Value, option: Value) -> Result<Opt
         let parts: Vec<_> =
             added.iter().cloned().chain(taken.is_empty().then(|| Copies::one(piece))).collect();
         let target = solving.heap.compound_of(kind, &parts).and_then(|target| solving.heap.keep(target))?;
-        if let Some(way) = with_stack(|| find_way(solving, piece, target))? {
+        if let Some(way) = with_stack(|| find_way(solving, piece, target, player))? {
             return Ok(Some(way));
         }
     }
     Ok(None)
 }
 
-/// Moves in the pieces, each in turn, that together leave just these.
+/// Moves in the pieces, each in turn, that together leave just these. Such a compound is impartial.
 fn share_out(
     solving: &mut Solving,
     kind: Compound,
@@ -141,7 +141,7 @@ fn share_out(
         return Ok(Some(way));
     }
     solving.foresee_options(piece)?;
-    ways(solving, piece)?
+    ways(solving, piece, Player::Left)?
         .into_iter()
         .find_map(|(next, way)| attempt(solving, next, way).transpose())
         .transpose()

@@ -10,7 +10,7 @@ use crate::cache::{Outbox, Store};
 use crate::io::{Files, Io, Output};
 use crate::limits::{Limits, Progress, resident};
 use crate::solve::Engine;
-use crate::theory::Play;
+use crate::theory::{Play, Player};
 
 /// The settings of a [`Session`]. Without any, it has no limits and no files, and drops its output.
 #[must_use]
@@ -49,7 +49,12 @@ impl Builder {
     }
 
     /// For a front end with matches of its own: `play` hands it the source of the position, and returns at once.
-    pub fn matches(mut self, invite: impl FnMut(&str, Play) + Send + 'static) -> Self {
+    pub fn matches(self, mut invite: impl FnMut(&str, Play) + Send + 'static) -> Self {
+        self.matches_as(move |source, play, _| invite(source, play))
+    }
+
+    /// As [`Self::matches`], with the side that the user is to take in a partizan game.
+    pub fn matches_as(mut self, invite: impl FnMut(&str, Play, Player) + Send + 'static) -> Self {
         self.io.invite = Some(Box::new(invite));
         self
     }

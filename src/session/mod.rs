@@ -36,7 +36,7 @@ use crate::lower::{File, Scope};
 use crate::render::document::Block;
 use crate::report::{Desk, Match, Reporting};
 use crate::solve::{Engine, Solver, Solving};
-use crate::theory::Play;
+use crate::theory::{Play, Player};
 use crate::value::Value;
 use crate::{prelude, report};
 
@@ -78,7 +78,7 @@ enum Purpose {
     /// It shows how it is solved, in place of its value.
     Plan,
     /// It is where a match starts.
-    Play(Play),
+    Play(Player, Play),
 }
 
 impl Tally {
@@ -313,8 +313,9 @@ impl Session {
                             .desk
                             .say(Output::Result(Answer::said(vec![plan], Default::default())));
                     }
-                    Purpose::Play(play) => {
-                        return Match::opening(solving, value, play).map(|start| tally.opening = Some(start));
+                    Purpose::Play(player, play) => {
+                        return Match::opening(solving, value, player, play)
+                            .map(|start| tally.opening = Some(start));
                     }
                 }
                 let show = if tally.purpose == Purpose::Whole { report::whole } else { report::show };

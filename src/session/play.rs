@@ -3,15 +3,30 @@
 use super::{Purpose, Session, Tally};
 use crate::diagnostic::{Diagnostic, Fault};
 use crate::report::{Match, Shift};
-use crate::theory::Play;
+use crate::theory::{Play, Player};
 use crate::value::Value;
 
 impl Session {
     /// Runs the source as [`Self::eval`] does, and starts a match at the position that is its last bare
-    /// expression. It finds the outcome first, so a game that cannot be solved is refused here.
+    /// expression. It finds the outcome first, so a game that cannot be solved is refused here. Left opens.
     pub fn play(&mut self, source: &str, play: Play) -> Result<Match<'_>, Diagnostic> {
-        let opening = self.last_value(source, Purpose::Play(play))?;
-        Ok(Match::new(self.solving(), opening, play))
+        self.play_as(source, play, Player::Left)
+    }
+
+    /// As [`Self::play`], where this player opens.
+    ///
+    /// ```
+    /// use kalmar::{Play, Player, Seat, Session};
+    ///
+    /// let mut session = Session::builder().build();
+    /// let mut game = session.play_as("domineering(board(2, 2))", Play::Normal, Player::Right)?;
+    /// game.reply()?;
+    /// assert_eq!((game.player(), game.winner()?), (Player::Left, Some(Seat::First)));
+    /// # Ok::<(), kalmar::Diagnostic>(())
+    /// ```
+    pub fn play_as(&mut self, source: &str, play: Play, opener: Player) -> Result<Match<'_>, Diagnostic> {
+        let opening = self.last_value(source, Purpose::Play(opener, play))?;
+        Ok(Match::new(self.solving(), opening, opener, play))
     }
 
     /// A match from this position, after these moves. Each is held to the rules, and nothing is solved before
@@ -34,12 +49,23 @@ impl Session {
         play: Play,
         moves: &[Vec<Shift>],
     ) -> Result<Match<'_>, Diagnostic> {
+        self.resume_as(source, play, Player::Left, moves)
+    }
+
+    /// As [`Self::resume`], where this player has opened.
+    pub fn resume_as(
+        &mut self,
+        source: &str,
+        play: Play,
+        opener: Player,
+        moves: &[Vec<Shift>],
+    ) -> Result<Match<'_>, Diagnostic> {
         let (opening, mut turns) = (self.kept_position(source)?, vec![]);
         for shifts in moves {
             let placed = |Shift { path, to }: &Shift| Ok((path.clone(), self.kept_position(to)?));
             turns.push(shifts.iter().map(placed).collect::<Result<Vec<_>, Diagnostic>>()?);
         }
-        let mut game = Match::new(self.solving(), opening, play);
+        let mut game = Match::new(self.solving(), opening, opener, play);
         turns.iter().try_for_each(|turn| game.shift(turn))?;
         Ok(game)
     }

@@ -5,25 +5,32 @@ use super::cause::{Parting, Surplus};
 use super::proof::Proof;
 use crate::answer::{Profile, SHEETS};
 use crate::diagnostic::{Result, Span};
-use crate::ir::ReportKind;
 use crate::render::diff::SIDES;
 use crate::render::document::Block;
 use crate::render::sheet::{Cell, Sheet};
 use crate::report::desk::{Report, Reporting};
 use crate::report::detail::{Detail, Members};
 use crate::report::infinity;
+use crate::report::reading::Reading;
 use crate::solve::Solving;
 use crate::theory::Play;
 use crate::value::Value;
 
-pub const FIELDS: &[&str] = ReportKind::Diff.fields();
+pub const FIELDS: &[&str] = &["differences", "same", "outcome", "grundy", "ks", "proved", "beyond"];
+const OF_PARTIZAN: [&str; 6] = ["differences", "same", "outcome", "value", "proved", "beyond"];
+const OF_PARTIZAN_MISERE: [&str; 5] = ["differences", "same", "outcome", "proved", "beyond"];
 const OF_VALUES: [&str; 4] = ["differences", "same", "proved", "beyond"];
 
 impl Report for Diff {
     fn profile(&self) -> Profile {
         Profile {
             kind: "diff",
-            fields: if self.games.is_some() { FIELDS } else { &OF_VALUES },
+            fields: match self.cases.play {
+                _ if self.games.is_none() => &OF_VALUES,
+                _ if !self.is_partizan() => FIELDS,
+                Play::Normal => &OF_PARTIZAN,
+                Play::Misere => &OF_PARTIZAN_MISERE,
+            },
             formats: &SHEETS,
         }
     }
@@ -51,7 +58,10 @@ impl Report for Diff {
     fn member(&self, name: &str, solving: &mut Solving) -> Result<Detail> {
         self.solve(solving)?;
         let is_left_out = self.games.as_ref().is_some_and(|(_, values)| {
-            values.series().iter().any(|series| series.field == name && !values.is_complete(series))
+            match values.series().iter().find(|series| series.field == name) {
+                Some(series) => !values.is_complete(series),
+                None => !values.series().is_empty() && !OF_VALUES.contains(&name),
+            }
         });
         if is_left_out { Ok(Detail::Absent) } else { self.field(name, solving).map(Detail::from) }
     }
@@ -101,13 +111,16 @@ impl Diff {
 
     fn cause_detail(&self, solving: &Solving, cause: &Parting) -> Detail {
         let sources = &solving.definitions.sources;
-        let origin = |Surplus { line, options }: &Surplus| {
-            Detail::record([
+        let origin = |Surplus { player, line, options }: &Surplus| {
+            let members = [
                 ("options", options.iter().copied().collect()),
                 ("rule", line.map(|line| sources.one_line(line)).into()),
                 ("file", line.map(|line| sources.name(line.source)).into()),
                 ("line", line.map(|line| sources.line(line)).into()),
-            ])
+            ];
+            Detail::Record(
+                player.map(|own| ("player", own.name().into())).into_iter().chain(members).collect(),
+            )
         };
         let sides = cause.sides.iter().zip(&cause.only).map(|(&position, only)| {
             Detail::record([("position", position.into()), ("only", only.iter().map(origin).collect())])
@@ -159,10 +172,12 @@ impl Diff {
                 })
             }));
             for series in all {
-                cells.extend(if place < series.pairs.len() {
-                    series.cells(place)
-                } else {
-                    ["", ""].map(Cell::from)
+                cells.extend(match series.pairs.get(place) {
+                    Some(&[Some(Reading::Value(a)), Some(Reading::Value(b))]) => {
+                        [solving.cell(a)?, solving.cell(b)?]
+                    }
+                    Some(_) => series.cells(solving, place),
+                    None => ["", ""].map(Cell::from),
                 });
             }
             cells.extend(

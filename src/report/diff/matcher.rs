@@ -8,9 +8,12 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::cases::Case;
 use crate::diagnostic::Result;
+use crate::eval::Movers;
 use crate::ir::Name;
 use crate::limits::with_stack;
+use crate::report::movers::movers;
 use crate::solve::Solving;
+use crate::theory::Player;
 use crate::value::{Node, RulesetId, Sort, Value};
 
 /// A position without the names of its rulesets.
@@ -42,6 +45,8 @@ pub struct Matcher {
     atoms: FxHashMap<Value, (u32, u32)>,
     /// The pairs that were met, and once they are compared, whether they differ.
     pub pairs: IndexMap<[Value; 2], Option<bool>, FxBuildHasher>,
+    /// Whether a position of one of those is partizan.
+    pub has_met_partizan: bool,
 }
 
 fn rulesets(solving: &Solving, [a, b]: [Value; 2]) -> Option<[RulesetId; 2]> {
@@ -72,7 +77,7 @@ impl Matcher {
         Ok(matcher)
     }
 
-    /// One number for the rulesets that have one name, the same rule arguments and the same mark.
+    /// One number for the rulesets that have one name, the same rule arguments, the same mark and the same sign.
     fn name(&mut self, solving: &mut Solving, id: RulesetId) -> Result<u32> {
         if let Some(&known) = self.names.get(&id) {
             return Ok(known);
@@ -81,14 +86,21 @@ impl Matcher {
         let mut items = with_stack(|| self.items(solving, vec![ruleset.arguments]))?;
         items.push(self.number(Part::Name(ruleset.game.name.clone())));
         items.extend(ruleset.mark.map(|mark| mark as u32));
+        items.extend(ruleset.is_negated.then_some(u32::MAX));
         let name = self.number(Part::Items(Sort::Family as u8, items));
         self.names.insert(id, name);
         Ok(name)
     }
 
-    /// The options that only the first side has, and those that only the second has.
-    pub fn unmatched(&mut self, solving: &mut Solving, pair: [Value; 2]) -> Result<[Vec<Outline>; 2]> {
-        let [first, second] = [self.options(solving, pair[0])?, self.options(solving, pair[1])?];
+    /// The player's options that only the first side has, and those that only the second has.
+    pub fn unmatched(
+        &mut self,
+        solving: &mut Solving,
+        pair: [Value; 2],
+        player: Player,
+    ) -> Result<[Vec<Outline>; 2]> {
+        let [first, second] =
+            [self.options(solving, pair[0], player)?, self.options(solving, pair[1], player)?];
         let (mut only, mut second) = ([vec![], vec![]], second.into_iter().peekable());
         for option in first {
             only[1].extend(std::iter::from_fn(|| second.next_if(|other| other.shape < option.shape)));
@@ -111,8 +123,11 @@ impl Matcher {
                 self.meet(&a, &b);
             }
         }
-        let differs =
-            pair[0] != pair[1] && self.unmatched(solving, pair)?.iter().any(|only| !only.is_empty());
+        let (players, mut differs) = (movers(solving, &pair), false);
+        self.has_met_partizan |= players.len() > 1;
+        for &player in players.iter().filter(|_| pair[0] != pair[1]) {
+            differs |= self.unmatched(solving, pair, player)?.iter().any(|only| !only.is_empty());
+        }
         self.pairs.insert(pair, Some(differs));
         Ok(differs)
     }
@@ -155,9 +170,9 @@ impl Matcher {
         Ok(self.distinct.len() > known)
     }
 
-    fn options(&mut self, solving: &mut Solving, position: Value) -> Result<Vec<Outline>> {
+    fn options(&mut self, solving: &mut Solving, position: Value, player: Player) -> Result<Vec<Outline>> {
         let mut options = vec![];
-        solving.each_option(position, |solving, option| {
+        solving.each_option_of(position, Movers::Only(player), |solving, option| {
             options.push(self.outline(solving, option)?);
             Ok(true)
         })?;

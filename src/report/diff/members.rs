@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::cases::{Case, Cases, call, finishes, listed};
-use super::range::{Ladder, survivors};
+use super::range::{Ladder, list_moves, survivors};
 use super::small::{Stock, is_collection, is_number_like, product, values};
 use crate::diagnostic::{Cause, Result, Span};
 use crate::ir::{Items, Kind, Name, Signature};
@@ -236,7 +236,7 @@ impl Members {
                 if cases.rows.iter().all(|row| row.binding != *arguments) {
                     let sides = survivors(solving, |solving, side| {
                         let position = make(solving, side, arguments)?;
-                        position.map(|own| solving.options(own).map(|_| own)).transpose()
+                        position.map(|own| list_moves(solving, own).map(|()| own)).transpose()
                     })?;
                     cases.rows.extend(sides.map(|sides| Case { binding: arguments.clone(), sides }));
                 }

@@ -164,10 +164,14 @@ impl Diff {
             self.solve(solving)?;
             let is_refuted = match &self.games {
                 None => self.found_any(),
+                Some((_, values)) if self.is_partizan() && values.any_differ() => true,
                 Some((_, values)) => values.shared.len() < self.cases.rows.len() || values.good_ones_differ(),
             };
-            let proof =
-                if is_refuted { None } else { Proof::seek(solving, &self.cases, self.games.is_some())? };
+            let proof = if is_refuted {
+                None
+            } else {
+                Proof::seek(solving, &self.cases, self.games.as_ref().map(|(moves, _)| moves))?
+            };
             self.proof.get_or_init(|| proof);
         }
         Ok(self.proof.get().and_then(Option::as_ref))
@@ -182,6 +186,10 @@ impl Diff {
     pub fn found_any(&self) -> bool {
         self.differs.contains(&true)
             || self.games.as_ref().is_some_and(|(moves, values)| moves.cause.is_some() || values.any_differ())
+    }
+
+    fn is_partizan(&self) -> bool {
+        self.games.as_ref().is_some_and(|(moves, _)| moves.is_partizan)
     }
 
     fn names(&self, solving: &Solving) -> [String; 2] {
@@ -222,7 +230,8 @@ fn position(solving: &mut Solving, side: Value) -> Result<Value> {
 fn values_differ(solving: &mut Solving, row: &Case) -> Result<bool> {
     solving.limits.tick(1)?;
     let Some([a, b]) = row.both() else { return Ok(true) };
-    if a.sort() != b.sort() || a.sort() == Sort::Report {
+    let kind = |side: Value| if side.sort() == Sort::Form { Sort::Number } else { side.sort() };
+    if kind(a) != kind(b) || a.sort() == Sort::Report {
         return Err(Fault::new(format!("{} cannot be compared with {}", a.sort().name(), b.sort().name()))
             .label(format!("got {} and {}", solving.brief(a), solving.brief(b)))
             .hint("give two values of one kind, such as `good(g)` and `grundy(h) == 0`"));

@@ -16,6 +16,8 @@ pub struct Moves {
     /// Whether that is all of them.
     pub is_closed: bool,
     pub cause: Option<Parting>,
+    /// Whether a position that was compared is.
+    pub is_partizan: bool,
 }
 
 impl Moves {
@@ -54,7 +56,7 @@ impl Moves {
             };
             let cause =
                 place.map(|(row, sides)| Parting::new(solving, &mut matcher, row, sides)).transpose()?;
-            return Ok((differs, Self { beyond, is_closed, cause }));
+            return Ok((differs, Self { beyond, is_closed, cause, is_partizan: matcher.has_met_partizan }));
         }
     }
 }

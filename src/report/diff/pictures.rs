@@ -8,8 +8,8 @@ use crate::render::diff::{Juxtaposed, MAP, Mark, SIDES, map, sequences};
 use crate::render::document::Block;
 use crate::render::sheet::{Cell, Sheet};
 use crate::render::words::clipped;
-use crate::solve::{Measured, Solving};
-use crate::theory::values::Outcome;
+use crate::report::reading::GOOD;
+use crate::solve::Solving;
 use crate::value::Value;
 
 /// How many terms of a sequence stand before its first difference, and how many might fit in all.
@@ -55,8 +55,10 @@ impl Pictured<'_> {
     fn title(&self) -> String {
         match self.series {
             None => "Values".to_owned(),
-            Some(series) if series.is_outcome() => "Outcomes".to_owned(),
-            Some(series) => format!("{} values", series.title),
+            Some(series) => {
+                let noun = series.noun();
+                format!("{}{}s", noun[..1].to_uppercase(), &noun[1..])
+            }
         }
     }
 
@@ -71,7 +73,7 @@ impl Pictured<'_> {
     fn cells(&self, solving: &Solving, place: usize) -> [Cell; 2] {
         let sides = self.diff.cases.rows[self.rows[place]].sides;
         let plain = || sides.map(|side| side.map_or("".into(), |value| brief(solving, value)));
-        self.series.map_or_else(plain, |series| series.cells(place))
+        self.series.map_or_else(plain, |series| series.cells(solving, place))
     }
 
     fn sequences(&self, solving: &Solving) -> Option<Vec<Block>> {
@@ -116,20 +118,24 @@ impl Pictured<'_> {
             .collect();
         let title = format!("{}{}", self.title(), if is_cut { ", near the smallest difference" } else { "" });
         let names = [0, 1].map(|variable| &*self.diff.cases.variables[variable]);
-        let is_outcome = self.series.is_some_and(Pairs::is_outcome);
         Some(map(
             &title,
             names,
             [&across, &up],
             |at| marks.get(&at).copied(),
-            is_outcome,
+            self.outcomes().is_some(),
             solving.reports.columns(),
         ))
     }
 
+    /// If it is impartial outcomes that are pictured, of which the good ones say all.
+    fn outcomes(&self) -> Option<&Pairs> {
+        self.series.filter(|series| series.is_outcome() && !self.diff.is_partizan())
+    }
+
     fn mark(&self, place: usize) -> Mark {
-        let outcomes = self.series.filter(|series| series.is_outcome()).map(|series| series.pairs[place]);
-        match outcomes.map(|pair| pair.map(|outcome| outcome == Some(Measured::Outcome(Outcome::Good)))) {
+        let outcomes = self.outcomes().map(|series| series.pairs[place]);
+        match outcomes.map(|pair| pair.map(|outcome| outcome == Some(GOOD))) {
             Some([true, true]) => Mark::BothGood,
             Some([true, false]) => Mark::GoodInA,
             Some([false, true]) => Mark::GoodInB,

@@ -4,6 +4,7 @@ use super::cases::{Case, Cases, Extent, defaults};
 use super::cause::Parting;
 use super::claim::{Claim, compared, local};
 use super::matcher::Matcher;
+use super::moves::Moves;
 use super::range::all_positions;
 use crate::diagnostic::{Cause, Result};
 use crate::ir::{Clause, Comparison, Expr, ExprKind, Slot};
@@ -42,8 +43,8 @@ pub struct Difference {
 type Binding = Vec<(Slot, Value)>;
 
 impl Proof {
-    /// `None` if the range is all that was asked about.
-    pub fn seek(solving: &mut Solving, cases: &Cases, is_of_games: bool) -> Result<Option<Self>> {
+    /// `None` if the range is all that was asked about. Plain values have no `moves`.
+    pub fn seek(solving: &mut Solving, cases: &Cases, moves: Option<&Moves>) -> Result<Option<Self>> {
         // Only an endless range asks for a proof.
         let (claim, is_same, patience) = match &cases.extent {
             Extent::Finite => return Ok(None),
@@ -52,10 +53,12 @@ impl Proof {
         };
         let range = format!("{}{}", claim.range, defaults(", with", claim.fixed.iter()));
         let (has_tests, is_unchanged) = (cases.tests != [None; 2], is_same || cases.is_unchanged);
-        let play = is_of_games.then_some(cases.play);
+        let play = moves.map(|_| cases.play);
         let mut proof = Self { range, play, has_tests, is_unchanged, difference: None, doubt: None };
         if solving.solver.engine == Engine::Plain {
             proof.doubt = Some("`--engine plain` proves nothing".into());
+        } else if !is_unchanged && moves.is_some_and(|moves| moves.is_partizan) {
+            proof.doubt = Some("only impartial games have proofs".into());
         } else if let (false, Some(obstacle)) = (is_unchanged, claim.obstacle) {
             proof.doubt = Some(obstacle.into());
         } else if !is_unchanged {

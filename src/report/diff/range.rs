@@ -7,7 +7,9 @@ use super::claim::{Claim, local};
 use super::example::clauses;
 use super::small::{Item, Stock, is_collection, is_number_like, product, values};
 use crate::diagnostic::{Cause, Fault, Result, Span};
+use crate::eval::Movers;
 use crate::ir::{Items, Kind, Parameter, Signature};
+use crate::report::movers::movers;
 use crate::solve::Solving;
 use crate::value::{RulesetId, Sort, Value};
 
@@ -186,8 +188,12 @@ pub fn survivors<T>(
     }
 }
 
-fn list_moves(solving: &mut Solving, position: Value) -> Result<()> {
-    solving.each_option(position, |solving, _| solving.limits.tick(4).map(|()| true)).map(drop)
+pub fn list_moves(solving: &mut Solving, position: Value) -> Result<()> {
+    movers(solving, &[position]).iter().try_for_each(|&player| {
+        solving.each_option_of(position, Movers::Only(player), |solving, _| {
+            solving.limits.tick(4).map(|()| true)
+        })
+    })
 }
 
 /// That the rulesets agree at every binding of the parameters that [`smallest`] counts up.

@@ -172,6 +172,7 @@ impl Diff {
 
     fn counts(&self, solving: &Solving) -> Option<Vec<Block>> {
         let has_variables = !self.cases.variables.is_empty();
+        let width = if self.is_partizan() { 24 } else { 12 };
         let line = |title: &str, count: usize, of: usize, smallest: Option<(usize, [String; 2])>| {
             let (place, sides) =
                 smallest.map_or(Default::default(), |(row, sides)| (self.binding(solving, row), sides));
@@ -182,7 +183,7 @@ impl Diff {
             };
             let cells =
                 [title.to_owned(), count].into_iter().chain(has_variables.then(|| clipped(&place, 24)));
-            cells.chain(sides.map(|side| clipped(&side, 12))).map(Cell::Text).collect::<Vec<_>>()
+            cells.chain(sides.map(|side| clipped(&side, width))).map(Cell::Text).collect::<Vec<_>>()
         };
         let (count, total, first) =
             (self.differing().count(), self.cases.rows.len(), self.differing().next());
@@ -197,7 +198,10 @@ impl Diff {
                 let mut rows = vec![line("moves", count, total, first.map(|row| (row, Default::default())))];
                 for series in values.series().iter().filter(|_| !values.shared.is_empty()) {
                     let smallest = series.differing().next().map(|place| {
-                        (values.shared[place], series.cells(place).map(|cell| cell.spelled(str::to_owned)))
+                        (
+                            values.shared[place],
+                            series.cells(solving, place).map(|cell| cell.spelled(str::to_owned)),
+                        )
                     });
                     rows.push(line(series.title, series.differing().count(), series.pairs.len(), smallest));
                     notes.extend(self.caveat(solving, values, series));
@@ -227,8 +231,10 @@ impl Diff {
             return Some(infinity::LEGEND.to_owned());
         }
         let cyclic = pairs.iter().filter(|pair| pair.contains(&None)).count();
-        (cyclic > 0)
-            .then(|| format!("A cycle leaves {} without a {title} value.", counted(cyclic, "position")))
+        let article = if series.is_outcome() { "an" } else { "a" };
+        (cyclic > 0).then(|| {
+            format!("A cycle leaves {} without {article} {}.", counted(cyclic, "position"), series.noun())
+        })
     }
 
     fn cause_title(&self, solving: &Solving, cause: &Parting) -> String {
@@ -260,27 +266,30 @@ impl Diff {
                     None => format!("has the position {position}"),
                 }));
             }
-            let moves = counted(origins.iter().map(|origin| origin.options.len()).sum::<usize>(), "move");
-            for (index, origin) in origins.iter().take(MOST).enumerate() {
-                lines.push(if index == 0 {
-                    say(format!("{position} has {moves} that {} lacks, to", SIDES[1 - side]))
-                } else {
-                    Block::prose("     ", "and to")
-                });
-                for &target in origin.options.iter().take(MOST) {
-                    lines.push(Block::prose("       ", &option(solving, target)));
+            for origins in origins.chunk_by(|a, b| a.player == b.player) {
+                let moves = counted(origins.iter().map(|origin| origin.options.len()).sum::<usize>(), "move");
+                let moves = origins[0]
+                    .player
+                    .map_or(moves.clone(), |player| format!("{moves} for {}", player.title()));
+                for (index, origin) in origins.iter().take(MOST).enumerate() {
+                    lines.push(if index == 0 {
+                        say(format!("{position} has {moves} that {} lacks, to", SIDES[1 - side]))
+                    } else {
+                        Block::prose("     ", "and to")
+                    });
+                    for &target in origin.options.iter().take(MOST) {
+                        lines.push(Block::prose("       ", &option(solving, target)));
+                    }
+                    lines.extend((origin.options.len() > MOST).then(|| {
+                        Block::prose("       ", &format!("and {} more", origin.options.len() - MOST))
+                    }));
+                    lines.extend(origin.line.into_iter().flat_map(|line| quoted(solving, "", line)));
                 }
                 lines.extend(
-                    (origin.options.len() > MOST).then(|| {
-                        Block::prose("       ", &format!("and {} more", origin.options.len() - MOST))
-                    }),
+                    (origins.len() > MOST)
+                        .then(|| say(format!("and so by {} more", counted(origins.len() - MOST, "line")))),
                 );
-                lines.extend(origin.line.into_iter().flat_map(|line| quoted(solving, "", line)));
             }
-            lines.extend(
-                (origins.len() > MOST)
-                    .then(|| say(format!("and so by {} more", counted(origins.len() - MOST, "line")))),
-            );
         }
         lines
     }

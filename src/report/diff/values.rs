@@ -1,16 +1,15 @@
-//! The outcomes, Grundy values and KS values of the two sides, the smallest positions first.
+//! The outcomes, Grundy values and KS values of the two sides, or their outcomes and canonical forms, the smallest positions first.
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use super::cases::{Case, Cases, finishes};
 use super::moves::Moves;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Reason, Result};
 use crate::render::sheet::Cell;
-use crate::report::infinity;
-use crate::solve::{Exits, Measure, Measured, Solving};
+use crate::report::reading::{GOOD, INFINITE, Reading, reading};
+use crate::solve::{Exits, Measure, Solving};
 use crate::theory::Play;
-use crate::theory::values::Outcome;
 
 /// For each value. One that has no law in the game's compounds soon takes for ever, and must not hold up
 /// the others; one that is well on its way also gets twice what comparing the moves took.
@@ -24,6 +23,8 @@ pub struct Values {
     /// The work that comparing the moves took.
     effort: u64,
     play: Play,
+    /// As far as the moves have shown.
+    is_partizan: bool,
     series: OnceLock<Vec<Pairs>>,
 }
 
@@ -33,18 +34,20 @@ pub struct Pairs {
     pub title: &'static str,
     measure: Measure,
     /// For the first of the shared rows, or all. A game with a cycle has no misère Grundy value.
-    pub pairs: Vec<[Option<Measured>; 2]>,
+    pub pairs: Vec<[Option<Reading>; 2]>,
     /// By their place, for the pairs with an infinite Grundy value.
     pub exits: BTreeMap<usize, [Option<Exits>; 2]>,
 }
 
-fn measures(play: Play) -> [Pairs; 3] {
-    let all = [
-        ("outcome", "outcome", Measure::Outcome(play)),
-        ("grundy", "Grundy", Measure::Grundy(play)),
-        ("ks", "KS", Measure::Ks(play)),
-    ];
+fn measures(play: Play, is_partizan: bool) -> Vec<Pairs> {
+    let others = match (is_partizan, play) {
+        (false, _) => &[("grundy", "Grundy", Measure::Grundy(play)), ("ks", "KS", Measure::Ks(play))][..],
+        (true, Play::Normal) => &[("value", "canonical form", Measure::Canonical)],
+        (true, Play::Misere) => &[],
+    };
+    let all = [("outcome", "outcome", Measure::Outcome(play))].into_iter().chain(others.iter().copied());
     all.map(|(field, title, measure)| Pairs { field, title, measure, pairs: vec![], exits: BTreeMap::new() })
+        .collect()
 }
 
 impl Values {
@@ -55,6 +58,7 @@ impl Values {
             may_differ: !moves.is_closed || moves.cause.is_some(),
             effort,
             play: cases.play,
+            is_partizan: moves.is_partizan,
             series: OnceLock::new(),
         }
     }
@@ -64,16 +68,27 @@ impl Values {
         if !self.may_differ || self.series.get().is_some() {
             return Ok(());
         }
+        let all = match self.compared(solving, rows, self.is_partizan) {
+            // Play reaches a partizan position further out than the moves were followed.
+            Err(fault) if fault.is(Reason::Partizan) && !self.is_partizan => {
+                self.compared(solving, rows, true)
+            }
+            all => all,
+        }?;
+        self.series.get_or_init(|| all);
+        Ok(())
+    }
+
+    fn compared(&self, solving: &mut Solving, rows: &[Case], is_partizan: bool) -> Result<Vec<Pairs>> {
         let mut all = vec![];
-        for mut series in measures(self.play) {
+        for mut series in measures(self.play, is_partizan) {
             finishes(solving, BUDGET, |solving| series.complete(solving, rows, &self.shared))?;
             if series.is_outcome() || 16 * series.pairs.len() >= self.shared.len() {
                 finishes(solving, 2 * self.effort, |solving| series.complete(solving, rows, &self.shared))?;
             }
             all.push(series);
         }
-        self.series.get_or_init(|| all);
-        Ok(())
+        Ok(all)
     }
 
     /// Empty until they are solved, and where no value can differ.
@@ -83,8 +98,12 @@ impl Values {
 
     /// All the rows at which the value of this name differs, however long that takes.
     pub fn differing(&self, solving: &mut Solving, rows: &[Case], field: &str) -> Result<Vec<usize>> {
-        let series =
-            self.series().iter().chain(&measures(self.play)).find(|series| series.field == field).cloned();
+        let series = self
+            .series()
+            .iter()
+            .chain(&measures(self.play, self.is_partizan))
+            .find(|series| series.field == field)
+            .cloned();
         let Some(mut series) = series.filter(|_| self.may_differ) else { return Ok(vec![]) };
         series.complete(solving, rows, &self.shared)?;
         Ok(series.differing().map(|place| self.shared[place]).collect())
@@ -96,7 +115,7 @@ impl Values {
 
     /// A draw is no more good than a win.
     pub fn good_ones_differ(&self) -> bool {
-        let good = Some(Measured::Outcome(Outcome::Good));
+        let good = Some(GOOD);
         self.series().iter().flat_map(|series| &series.pairs).any(|[a, b]| (*a == good) != (*b == good))
     }
 
@@ -109,10 +128,9 @@ impl Pairs {
     fn complete(&mut self, solving: &mut Solving, rows: &[Case], shared: &[usize]) -> Result<()> {
         for [a, b] in shared[self.pairs.len()..].iter().filter_map(|&row| rows[row].both()) {
             solving.limits.tick(1)?;
-            let pair = [solving.measured(a, self.measure)?, solving.measured(b, self.measure)?];
-            let mut exits = |position, value| {
-                (value == Some(Measured::Infinite)).then(|| solving.exits(position)).transpose()
-            };
+            let pair = [reading(solving, a, self.measure)?, reading(solving, b, self.measure)?];
+            let mut exits =
+                |position, value| (value == Some(INFINITE)).then(|| solving.exits(position)).transpose();
             if let exits @ ([Some(_), _] | [_, Some(_)]) = [exits(a, pair[0])?, exits(b, pair[1])?] {
                 self.exits.insert(self.pairs.len(), exits);
             }
@@ -140,10 +158,18 @@ impl Pairs {
         matches!(self.measure, Measure::Outcome(_))
     }
 
-    pub fn cells(&self, place: usize) -> [Cell; 2] {
+    /// What one of them is called.
+    pub fn noun(&self) -> String {
+        match self.measure {
+            Measure::Grundy(_) | Measure::Ks(_) => format!("{} value", self.title),
+            _ => self.title.to_owned(),
+        }
+    }
+
+    pub fn cells(&self, solving: &Solving, place: usize) -> [Cell; 2] {
         [0, 1].map(|side| {
             self.pairs[place][side]
-                .map_or("none".into(), |value| infinity::cell(value, self.exits_at(place, side)))
+                .map_or("none".into(), |value| value.cell(solving, self.exits_at(place, side)))
         })
     }
 }

@@ -1,5 +1,6 @@
 //! The working from a compound's components: the law, or why there is none.
 
+use super::listing::Listed;
 use super::notation::{cut, operator, short, symbol};
 use super::teacher::{LISTED, MISERE, NORMAL, Teacher, Working};
 use crate::diagnostic::Result;
@@ -33,7 +34,7 @@ impl Teacher<'_, '_> {
             (None, _) => vec![outcome, Measure::Ks(Play::Normal)],
         };
         let rows: Vec<_> = pieces.iter().take(2 * LISTED).map(|&piece| (String::new(), piece, "")).collect();
-        self.list("component", rows, pieces.len(), &measures)?;
+        self.list(Listed::Components, rows, pieces.len(), &measures)?;
         if let Some(cyclic) = self.cyclic(&pieces, deciding)? {
             let cyclic = short(self.solving, cyclic, 60);
             self.say(format!("No law holds, since play in {cyclic} can go on for ever. The outcome comes from the compound's own moves."));

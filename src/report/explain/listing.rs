@@ -10,7 +10,9 @@ use crate::render::sheet::{Cell, Sheet};
 use crate::report::detail::Detail;
 use crate::report::infinity;
 use crate::report::pictures::{caption, of_several};
-use crate::solve::{Exits, Figure, Measure, Measured, Solving};
+use crate::report::reading::{INFINITE, Reading};
+use crate::solve::{Exits, Figure, Measure, Solving};
+use crate::theory::Player;
 use crate::value::Value;
 
 /// How wide a move's name may be.
@@ -19,10 +21,36 @@ const NAME: usize = 30;
 const POSITION: usize = 24;
 const PICTURE_LINES: usize = 36;
 
+#[derive(Clone, Copy)]
+pub enum Listed {
+    Options,
+    OptionsOf(Player),
+    Components,
+}
+
+impl Listed {
+    fn heading(self) -> &'static str {
+        match self {
+            Self::Options => "option",
+            Self::OptionsOf(player) => ["Left's option", "Right's option"][player as usize],
+            Self::Components => "component",
+        }
+    }
+
+    /// In JSON, those of the count and of the list.
+    pub fn keys(self) -> [&'static str; 2] {
+        match self {
+            Self::Options => ["count", "options"],
+            Self::OptionsOf(Player::Left) => ["left_count", "left_options"],
+            Self::OptionsOf(Player::Right) => ["right_count", "right_options"],
+            Self::Components => ["count", "components"],
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Listing {
-    /// `option` or `component`.
-    pub what: &'static str,
+    pub what: Listed,
     pub measures: Vec<Measure>,
     pub rows: Vec<Valued>,
     pub total: usize,
@@ -34,7 +62,7 @@ pub struct Valued {
     pub name: String,
     pub position: Value,
     /// One for each measure.
-    pub figures: Vec<Figure<Measured>>,
+    pub figures: Vec<Figure<Reading>>,
     /// Those of an infinite Grundy value.
     pub exits: Option<Exits>,
     pub remark: &'static str,
@@ -48,17 +76,20 @@ impl Listing {
         let columns: Vec<_> = (names > 0)
             .then_some("move")
             .into_iter()
-            .chain([self.what])
+            .chain([self.what.heading()])
             .chain(titles)
             .chain((remarks > 0).then_some(""))
             .collect();
-        let cell = |row: &Valued, column: usize| match row.figures[column] {
-            Figure::Known(value) => infinity::cell(value, row.exits.as_ref()),
-            Figure::Absent => "none".into(),
-            Figure::LeftOut => Cell::LeftOut,
+        let cells = |row: &Valued| {
+            Vec::from_iter(row.figures.iter().map(|&figure| match figure {
+                Figure::Known(value) => value.cell(solving, row.exits.as_ref()),
+                Figure::Absent => "none".into(),
+                Figure::LeftOut => Cell::LeftOut,
+            }))
         };
+        let cells: Vec<_> = self.rows.iter().map(cells).collect();
         let width = |(column, &measure): (usize, &Measure)| {
-            let widths = self.rows.iter().map(|row| cell(row, column).spelled(str::to_owned).width());
+            let widths = cells.iter().map(|row| row[column].spelled(str::to_owned).width());
             2 + widths.fold(title(measure).chars().count().max("none".len()), usize::max)
         };
         let taken = self.measures.iter().enumerate().map(width).sum::<usize>()
@@ -69,8 +100,7 @@ impl Listing {
         let positions =
             told_apart(&self.rows.iter().map(spelled).collect::<Result<Vec<_>>>()?, room.max(POSITION));
         let moves = told_apart(&self.rows.iter().map(|row| row.name.clone()).collect::<Vec<_>>(), NAME);
-        let row = |((row, name), position): ((&Valued, String), String)| {
-            let figures = (0..row.figures.len()).map(|column| cell(row, column));
+        let row = |(((row, figures), name), position): (((&Valued, Vec<Cell>), String), String)| {
             (names > 0)
                 .then(|| name.into())
                 .into_iter()
@@ -81,7 +111,7 @@ impl Listing {
         };
         let sheet = Sheet {
             columns: columns.into_iter().map(Cell::from).collect(),
-            rows: self.rows.iter().zip(moves).zip(positions).map(row).collect(),
+            rows: self.rows.iter().zip(cells).zip(moves).zip(positions).map(row).collect(),
         };
         let rest = self.total - self.rows.len();
         Ok([Block::Table(sheet)]
@@ -104,7 +134,7 @@ impl Listing {
 
     pub fn detail(&self, solving: &mut Solving) -> Result<Detail> {
         let row = |Valued { position, figures, exits, .. }: &Valued| {
-            let is_infinite = figures.contains(&Figure::Known(Measured::Infinite));
+            let is_infinite = figures.contains(&Figure::Known(INFINITE));
             let exits = is_infinite.then(|| infinity::detail(solving, exits.as_ref())).transpose()?;
             let named = self
                 .measures

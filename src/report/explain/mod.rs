@@ -5,6 +5,7 @@ mod listing;
 mod misere;
 mod notation;
 mod options;
+mod partizan;
 mod teacher;
 
 use std::borrow::Cow;
@@ -15,16 +16,17 @@ use super::desk::{Report, Reporting};
 use super::detail::Members;
 use super::pictures::of_position;
 use super::play::strategy;
+use super::reading::{Reading, reading};
 use super::shorthand::{CUT, Shorthand};
-use super::summary::verdict;
+use super::summary::{partizan_verdict, verdict};
 use crate::answer::{Format, Profile};
 use crate::diagnostic::Result;
 use crate::render::document::Block;
 use crate::render::styled::Flow;
 use crate::render::words::{COLUMNS, clipped_words};
-use crate::solve::{Figure, Measure, Solving};
-use crate::theory::Play;
+use crate::solve::{Figure, Measure, Measured, Solving};
 use crate::theory::values::Outcome;
+use crate::theory::{Play, Player};
 use crate::value::Value;
 
 #[derive(Clone)]
@@ -33,7 +35,7 @@ pub struct Explanation {
     /// How the position was spelt when the steps were written, and whether in shorthand.
     spelling: (String, bool),
     play: Play,
-    outcome: Figure<Outcome>,
+    outcome: Figure<Reading>,
     steps: Vec<Working>,
 }
 
@@ -57,21 +59,29 @@ fn spelling(solving: &Solving, position: Value) -> (String, bool) {
 }
 
 fn work_out(solving: &mut Solving, position: Value, play: Play) -> Result<Explanation> {
-    let mut teacher = Teacher { solving, play, hopeless: vec![], steps: vec![] };
-    let outcome = teacher.solving.within_share(SHARE, |solving| solving.outcome(position, play).map(Some))?;
-    teacher.hopeless.extend((outcome == Figure::LeftOut).then_some(Measure::Outcome(play)));
-    match position {
-        Value::Compound(pieces) => teacher.compound(position, pieces.kind())?,
-        _ => teacher.options(position)?,
-    }
-    teacher.conclude(position, outcome)?;
-    let steps = teacher.steps;
+    let outcome =
+        solving.within_share(SHARE, |solving| reading(solving, position, Measure::Outcome(play)))?;
+    let teach = |solving: &mut Solving, is_partizan: bool| {
+        let hopeless = Vec::from_iter((outcome == Figure::LeftOut).then_some(Measure::Outcome(play)));
+        let mut teacher = Teacher { solving, play, hopeless, steps: vec![] };
+        match position {
+            _ if is_partizan => teacher.partizan(position, outcome)?,
+            Value::Compound(pieces) => teacher.compound(position, pieces.kind())?,
+            _ => teacher.options(position)?,
+        }
+        if let (false, Figure::Known(Reading::Measured(Measured::Outcome(outcome)))) = (is_partizan, outcome)
+        {
+            teacher.conclude(position, outcome)?;
+        }
+        Ok(teacher.steps)
+    };
+    let steps = solving.either(position, |solving| teach(solving, false), |solving| teach(solving, true))?;
     Ok(Explanation { position, spelling: spelling(solving, position), play, outcome, steps })
 }
 
 impl Teacher<'_, '_> {
-    fn conclude(&mut self, position: Value, outcome: Figure<Outcome>) -> Result<()> {
-        let (Figure::Known(outcome), play) = (outcome, self.play) else { return Ok(()) };
+    fn conclude(&mut self, position: Value, outcome: Outcome) -> Result<()> {
+        let play = self.play;
         if self.solving.has_ended(position)? {
             self.say(match play {
                 Play::Normal => "The game has ended, and the player who made the last move has won.",
@@ -83,7 +93,8 @@ impl Teacher<'_, '_> {
             self.say("No option is good (P), so every move loses.");
             return Ok(());
         }
-        let Some(option) = self.solving.within_budget(|solving| strategy(solving, position, play))?.known()
+        let Some(option) =
+            self.solving.within_budget(|solving| strategy(solving, position, Player::Left, play))?.known()
         else {
             return Ok(());
         };
@@ -120,7 +131,7 @@ impl Report for Explanation {
         let mut details = vec![
             ("position", (*position).into()),
             ("play", Play::NAMES[*play as usize].into()),
-            ("outcome", outcome.known().map(Outcome::letter).into()),
+            ("outcome", outcome.known().into()),
         ];
         let mut working = vec![];
         for step in steps {
@@ -129,8 +140,8 @@ impl Report for Explanation {
                 Working::Move(words, change) => working.push(format!("{words} {}", change.words.join(" "))),
                 Working::Equation(left, rights) => working.push(format!("{left} = {}", rights.join(" = "))),
                 Working::Table(listing) => {
-                    let name = if listing.what == "option" { "options" } else { "components" };
-                    details.extend([("count", listing.total.into()), (name, listing.detail(solving)?)]);
+                    let [count, name] = listing.what.keys();
+                    details.extend([(count, listing.total.into()), (name, listing.detail(solving)?)]);
                 }
             }
         }
@@ -156,7 +167,11 @@ impl Explanation {
             title.extend([&format!("{last},"), "in", "misère", "play"].map(String::from));
         }
         let outcome = match outcome {
-            Figure::Known(outcome) => format!("The outcome is {}.", verdict(*outcome)),
+            Figure::Known(Reading::Measured(Measured::Outcome(outcome))) => {
+                format!("The outcome is {}.", verdict(*outcome))
+            }
+            Figure::Known(Reading::Won(winner)) => format!("The outcome is {}.", partizan_verdict(*winner)),
+            Figure::Absent => "There is no outcome, since play can go round.".to_owned(),
             _ => "The outcome is left out, as it takes long: ask for it with `outcome`.".to_owned(),
         };
         let mut body = vec![Block::Heading(Flow::new("", title))];

@@ -16,6 +16,7 @@ pub fn symbol(measure: Measure) -> &'static str {
         Measure::Ks(play) => pick(["ks", "ks′"], play),
         Measure::Suspense(play) => pick(["S", "S′"], play),
         Measure::Foreclosed(play) => pick(["F", "F′"], play),
+        Measure::Canonical => "value",
         _ => "outcome",
     }
 }
@@ -35,6 +36,7 @@ pub fn key(measure: Measure, among: &[Measure]) -> &'static str {
         Measure::Suspense(_) => "suspense",
         Measure::Foreclosed(_) => "foreclosed",
         Measure::Tameness => "kind",
+        Measure::Canonical => "value",
         _ => "outcome",
     }
 }

@@ -2,6 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::listing::Listed;
 use super::notation::{bare, cut, distinct, fitting, operator, short, symbol};
 use super::teacher::{LISTED, NORMAL, Teacher, Working};
 use crate::diagnostic::{Result, counted};
@@ -90,7 +91,7 @@ impl Teacher<'_, '_> {
             (name, options[index], if outcomes.get(index) == Some(&GOOD) { "wins" } else { "" })
         };
         let rows = listed.into_iter().map(row).collect();
-        self.list("option", rows, options.len(), measures)
+        self.list(Listed::Options, rows, options.len(), measures)
     }
 
     fn working(&mut self, position: Value, options: &[Value], measure: Measure) -> Result<()> {

@@ -1,9 +1,10 @@
 //! The steps of the working, and the values that they need.
 
-use super::listing::{Listing, Valued};
+use super::listing::{Listed, Listing, Valued};
 use crate::diagnostic::Result;
 use crate::report::change::Change;
 use crate::report::infinity;
+use crate::report::reading::{INFINITE, Reading, reading};
 use crate::solve::{Exits, Figure, Measure, Measured, Solving};
 use crate::theory::Play;
 use crate::value::Value;
@@ -39,10 +40,23 @@ impl Teacher<'_, '_> {
     }
 
     pub fn value(&mut self, position: Value, measure: Measure) -> Result<Figure<Measured>> {
+        self.attempt(measure, |solving| solving.measured(position, measure))
+    }
+
+    /// Some work that needs this measure.
+    pub fn attempt<T>(
+        &mut self,
+        measure: Measure,
+        work: impl FnOnce(&mut Solving) -> Result<Option<T>>,
+    ) -> Result<Figure<T>> {
         let share = if self.hopeless.contains(&measure) { 1 << 10 } else { SHARE };
-        let figure = self.solving.within_share(share, |solving| solving.measured(position, measure))?;
-        self.hopeless.extend((figure == Figure::LeftOut).then_some(measure));
+        let figure = self.solving.within_share(share, work)?;
+        self.hopeless.extend(matches!(figure, Figure::LeftOut).then_some(measure));
         Ok(figure)
+    }
+
+    pub fn reading(&mut self, position: Value, measure: Measure) -> Result<Figure<Reading>> {
+        self.attempt(measure, |solving| reading(solving, position, measure))
     }
 
     /// Those of an infinite value.
@@ -86,18 +100,15 @@ impl Teacher<'_, '_> {
 
     /// The values of them all, if each has one and they take one budget together.
     pub fn values(&mut self, positions: &[Value], measure: Measure) -> Result<Option<Vec<Measured>>> {
-        let share = if self.hopeless.contains(&measure) { 1 << 10 } else { SHARE };
         let all = |solving: &mut Solving| {
             positions.iter().map(|&position| solving.measured(position, measure)).collect()
         };
-        let figure = self.solving.within_share(share, all)?;
-        self.hopeless.extend((figure == Figure::LeftOut).then_some(measure));
-        Ok(figure.known())
+        Ok(self.attempt(measure, all)?.known())
     }
 
     pub fn list(
         &mut self,
-        what: &'static str,
+        what: Listed,
         rows: Vec<(String, Value, &'static str)>,
         total: usize,
         measures: &[Measure],
@@ -105,8 +116,8 @@ impl Teacher<'_, '_> {
         let mut listing = Listing { what, measures: measures.to_vec(), rows: vec![], total };
         for (name, position, remark) in rows {
             let figures: Vec<_> =
-                measures.iter().map(|&measure| self.value(position, measure)).collect::<Result<_>>()?;
-            let is_infinite = figures.contains(&Figure::Known(Measured::Infinite));
+                measures.iter().map(|&measure| self.reading(position, measure)).collect::<Result<_>>()?;
+            let is_infinite = figures.contains(&Figure::Known(INFINITE));
             let exits = if is_infinite { self.exits(position, Measured::Infinite)? } else { None };
             listing.rows.push(Valued { name, position, figures, exits, remark });
         }

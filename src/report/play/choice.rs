@@ -3,6 +3,7 @@
 use super::dialogue::{Dialogue, HELP};
 use super::typed::{Operand, names};
 use crate::diagnostic::{Result, printable};
+use crate::eval::Movers;
 use crate::ir::Name;
 use crate::limits::with_stack;
 use crate::render::colour::Paint;
@@ -10,11 +11,12 @@ use crate::render::document::Block;
 use crate::render::styled::Flow;
 use crate::render::words::padded;
 use crate::report::change::{changed_part, rule};
+use crate::report::movers::is_stuck;
 use crate::report::naming::{TypedName, is_plain, name, outer_parts};
 use crate::report::pictures::{caption, of_several};
 use crate::report::shorthand::Shorthand;
 use crate::solve::{Solving, Sought};
-use crate::theory::Compound;
+use crate::theory::{Compound, Player};
 use crate::value::Value;
 
 /// How many lines of a list are shown at a time.
@@ -61,8 +63,8 @@ impl Dialogue<'_> {
     }
 
     fn choose_option(&mut self, position: Value) -> Result<Decision> {
-        let mut moves = indexmap::IndexMap::new();
-        self.game.solving.each_tried(position, None, |tried| {
+        let (mut moves, you) = (indexmap::IndexMap::new(), self.you());
+        self.game.solving.each_tried_by(position, Movers::Only(you), None, |tried| {
             if let Ok(option) = tried.target {
                 moves.entry(option).or_insert(tried);
             }
@@ -102,9 +104,10 @@ impl Dialogue<'_> {
 
     fn choose_in(&mut self, position: Value, kind: Compound) -> Result<Decision> {
         let (mut pieces, mut live) = (self.game.solving.heap.summands(position)?, vec![]);
+        let you = self.you();
         for (place, &piece) in pieces.iter().enumerate() {
             let is_rest = position.is_counted() && piece.is_sum();
-            live.extend((!is_rest && !self.game.solving.has_ended(piece)?).then_some(place));
+            live.extend((!is_rest && !is_stuck(&mut self.game.solving, piece, you)?).then_some(place));
         }
         let is_free = !matches!(kind, Compound::Conjunctive | Compound::Continued);
         let takes_one = kind.moves_in_one();
@@ -250,11 +253,11 @@ impl Dialogue<'_> {
             }
             _ => &text,
         };
-        let mut found = vec![];
+        let (mut found, you) = (vec![], self.you());
         let search = |solving: &mut Solving| {
-            found = by_name(solving, text, position)?;
+            found = by_name(solving, text, position, you)?;
             if found.is_empty() {
-                solving.each_option(position, |solving, option| {
+                solving.each_option_of(position, Movers::Only(you), |solving, option| {
                     let option = solving.heap.keep(option)?;
                     if is_named(solving, text, position, option)? && !found.contains(&option) {
                         found.push(option);
@@ -278,12 +281,16 @@ impl Dialogue<'_> {
 }
 
 /// The options of the moves that have the typed variables, and the fewest others.
-fn by_name(solving: &mut Solving, text: &str, position: Value) -> Result<Vec<Value>> {
+fn by_name(solving: &mut Solving, text: &str, position: Value, player: Player) -> Result<Vec<Value>> {
     let (Some(typed), None) = (TypedName::read(text), solving.moving_in_several(position)?) else {
         return Ok(vec![]);
     };
     let mut fits = vec![];
-    for step in solving.steps(position, Sought::Distinct)? {
+    let steps = match solving.heap.is_partizan(position) {
+        true => solving.steps_of(position, player)?,
+        false => solving.steps(position, Sought::Distinct)?,
+    };
+    for step in steps {
         solving.limits.tick(16)?;
         fits.extend(typed.fit(solving, &step.variables).map(|others| (others, step.option)));
     }

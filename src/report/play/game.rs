@@ -3,17 +3,18 @@
 use std::sync::Arc;
 
 use super::piece::{self, Choices, Piece, Values};
-use super::strategy::strategy;
+use super::strategy::{prospect, strategy};
 use super::turn::{Placed, Shift, option_by, turn_to};
 use crate::answer::Answer;
 use crate::diagnostic::{Diagnostic, Fault, Result};
 use crate::limits::with_stack;
 use crate::report::desk::Reporting;
+use crate::report::movers::is_stuck;
 use crate::report::shorthand::Shorthand;
 use crate::report::ways::{Way, way_name, way_to, ways};
 use crate::solve::Solving;
-use crate::theory::Play;
 use crate::theory::values::Outcome;
+use crate::theory::{Play, Player};
 use crate::value::Value;
 
 /// A game in progress, from [`Session::play`](crate::Session::play). Positions are given as source.
@@ -44,6 +45,7 @@ use crate::value::Value;
 pub struct Match<'a> {
     pub(super) solving: Reporting<'a>,
     pub(super) play: Play,
+    pub(super) opener: Player,
     /// Every position so far.
     pub(super) line: Vec<Value>,
     /// How long the line was at each of the player's earlier turns.
@@ -71,6 +73,7 @@ pub struct Ply {
     /// One for each piece that moves. A hint or a reply has none if there are too many moves to list.
     pub acts: Vec<Act>,
     ends: [Value; 2],
+    player: Player,
     seal: Arc<()>,
 }
 
@@ -108,25 +111,30 @@ impl<'a> Match<'a> {
         if self.line.len() % 2 == 1 { Seat::First } else { Seat::Second }
     }
 
-    /// The outcome of the present position under perfect play.
-    pub fn outcome(&mut self) -> Result<Outcome, Diagnostic> {
-        let (position, play) = (self.present(), self.play);
-        self.step(|game| game.solving.outcome(position, play))
+    /// Whether Left or Right is to move. In an impartial game that makes no difference.
+    pub fn player(&self) -> Player {
+        if self.to_move() == Seat::First { self.opener } else { self.opener.other() }
     }
 
-    /// Who has won, once no move is left.
+    /// The outcome of the present position under perfect play: it is bad if the [player to move](Self::player) wins.
+    pub fn outcome(&mut self) -> Result<Outcome, Diagnostic> {
+        let (position, player, play) = (self.present(), self.player(), self.play);
+        self.step(|game| prospect(&mut game.solving, position, player, play))
+    }
+
+    /// Who has won, once the player to move has no move.
     pub fn winner(&mut self) -> Result<Option<Seat>, Diagnostic> {
-        let position = self.present();
+        let (position, player) = (self.present(), self.player());
         let first_wins = (self.to_move() == Seat::First) == (self.play == Play::Misere);
-        let has_ended = self.step(|game| game.solving.has_ended(position))?;
+        let has_ended = self.step(|game| is_stuck(&mut game.solving, position, player))?;
         Ok(has_ended.then_some(if first_wins { Seat::First } else { Seat::Second }))
     }
 
     /// A move to each option, in the order of the rules. Of several moves to one option it gives the first.
     pub fn moves(&mut self) -> Result<Vec<Ply>, Diagnostic> {
-        let position = self.present();
+        let (position, player) = (self.present(), self.player());
         self.step(|game| {
-            ways(&mut game.solving, position)?.iter().map(|(&to, way)| game.ply(to, way)).collect()
+            ways(&mut game.solving, position, player)?.iter().map(|(&to, way)| game.ply(to, way)).collect()
         })
     }
 
@@ -137,21 +145,21 @@ impl<'a> Match<'a> {
 
     /// At most so many moves of the present position, which must be no compound. A huge heap takes no longer.
     pub fn choices(&mut self, most: usize) -> Result<Choices, Diagnostic> {
-        self.describe(|solving, position, names| piece::choices(solving, position, names, most))
+        self.describe(|solving, position, mover, names| piece::choices(solving, position, mover, names, most))
     }
 
     /// Those of the present position that are quick to find.
     pub fn values(&mut self) -> Result<Values, Diagnostic> {
-        let (position, play) = (self.present(), self.play);
-        self.step(|game| piece::values(&mut game.solving, position, play))
+        let (position, player, play) = (self.present(), self.player(), self.play);
+        self.step(|game| piece::values(&mut game.solving, position, player, play))
     }
 
     /// A perfect move as [`Session::resume`](crate::Session::resume) takes it. It is empty if the game has ended.
     pub fn advice(&mut self) -> Result<Vec<Shift>, Diagnostic> {
-        let position = self.present();
+        let (position, player) = (self.present(), self.player());
         self.step(|game| {
-            let Some(option) = game.perfect()? else { return Ok(vec![]) };
-            let way = way_to(&mut game.solving, position, option)?;
+            let Some(option) = game.perfect(player)? else { return Ok(vec![]) };
+            let way = way_to(&mut game.solving, position, option, player)?;
             let turn = turn_to(&mut game.solving, position, option, &way)?;
             turn.into_iter().map(|(path, to)| Ok(Shift { path, to: game.spelt(to)? })).collect()
         })
@@ -161,6 +169,9 @@ impl<'a> Match<'a> {
     pub fn make(&mut self, ply: &Ply) -> Result<(), Diagnostic> {
         self.step(|game| match ply.ends {
             [from, to] if Arc::ptr_eq(&ply.seal, &game.seal) && from == game.present() => {
+                if ply.player != game.player() && game.solving.heap.is_partizan(from) {
+                    return Err(Fault::new(format!("that move is {}'s", ply.player.title())));
+                }
                 game.take_turn(Some(to));
                 Ok(())
             }
@@ -170,10 +181,10 @@ impl<'a> Match<'a> {
 
     /// A perfect move, unless the game has ended. It is not made.
     pub fn hint(&mut self) -> Result<Option<Ply>, Diagnostic> {
-        let position = self.present();
+        let (position, player) = (self.present(), self.player());
         self.step(|game| {
-            let Some(option) = game.perfect()? else { return Ok(None) };
-            let way = way_to(&mut game.solving, position, option)?;
+            let Some(option) = game.perfect(player)? else { return Ok(None) };
+            let way = way_to(&mut game.solving, position, option, player)?;
             game.ply(option, &way).map(Some)
         })
     }
@@ -191,20 +202,20 @@ impl<'a> Match<'a> {
     }
 
     /// The kept position to start from. If the opponent cannot solve it, the player should learn that before thinking.
-    pub(crate) fn opening(solving: &mut Solving, value: Value, play: Play) -> Result<Value> {
+    pub(crate) fn opening(solving: &mut Solving, value: Value, player: Player, play: Play) -> Result<Value> {
         let position = solving.position(value).and_then(|position| solving.heap.keep(position))?;
-        solving.outcome(position, play).map(|_| position)
+        prospect(solving, position, player, play).map(|_| position)
     }
 
-    pub(crate) fn new(solving: Reporting<'a>, opening: Value, play: Play) -> Self {
-        Self { solving, play, line: vec![opening], turns: vec![], seal: Arc::new(()) }
+    pub(crate) fn new(solving: Reporting<'a>, opening: Value, opener: Player, play: Play) -> Self {
+        Self { solving, play, opener, line: vec![opening], turns: vec![], seal: Arc::new(()) }
     }
 
     /// Makes a move that is given piece by piece, if the rules allow it.
     pub(crate) fn shift(&mut self, turn: &[Placed]) -> Result<(), Diagnostic> {
-        let (position, play) = (self.present(), self.play);
-        let option =
-            self.step(|game| game.solving.guarded(|solving| option_by(solving, position, turn, play)))?;
+        let (position, player, play) = (self.present(), self.player(), self.play);
+        let option = self
+            .step(|game| game.solving.guarded(|solving| option_by(solving, position, turn, player, play)))?;
         self.take_turn(Some(option));
         Ok(())
     }
@@ -219,9 +230,9 @@ impl<'a> Match<'a> {
         self.line.extend(option);
     }
 
-    pub(super) fn perfect(&mut self) -> Result<Option<Value>> {
+    pub(super) fn perfect(&mut self, player: Player) -> Result<Option<Value>> {
         let (position, play) = (self.present(), self.play);
-        self.solving.guarded(|solving| strategy(solving, position, play))
+        self.solving.guarded(|solving| strategy(solving, position, player, play))
     }
 
     fn step<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T, Diagnostic> {
@@ -233,12 +244,12 @@ impl<'a> Match<'a> {
 
     fn describe<T>(
         &mut self,
-        work: impl FnOnce(&mut Reporting<'a>, Value, &Shorthand) -> Result<T>,
+        work: impl FnOnce(&mut Reporting<'a>, Value, Player, &Shorthand) -> Result<T>,
     ) -> Result<T, Diagnostic> {
-        let position = self.present();
+        let (position, player) = (self.present(), self.player());
         self.step(|game| {
             let names = Shorthand::of(&mut game.solving, [position])?;
-            work(&mut game.solving, position, &names)
+            work(&mut game.solving, position, player, &names)
         })
     }
 
@@ -261,6 +272,7 @@ impl<'a> Match<'a> {
             name,
             acts,
             ends: [self.present(), option],
+            player: self.player(),
             seal: self.seal.clone(),
         })
     }

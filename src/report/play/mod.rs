@@ -11,11 +11,12 @@ mod typed;
 use self::choice::Decision;
 use self::dialogue::{Dialogue, HELP};
 pub use self::game::{Act, Match, Ply, Seat};
-pub use self::piece::{Choice, Choices, Drawing, Piece, Values};
+pub use self::piece::{Choice, Choices, Drawing, PartizanValues, Piece, Values};
 pub use self::strategy::strategy;
 pub use self::turn::Shift;
 use super::desk::Reporting;
 use super::detail::Detail;
+use super::movers::is_stuck;
 use super::pictures::of_position;
 use super::shorthand::Shorthand;
 use super::show::of_detail;
@@ -24,14 +25,14 @@ use crate::diagnostic::{Fault, Result};
 use crate::io::Output;
 use crate::render::document::Block;
 use crate::render::styled::Flow;
-use crate::theory::Play;
+use crate::theory::{Play, Player};
 use crate::value::Value;
 
-pub fn play(solving: &mut Reporting, start: Value, play: Play) -> Result<()> {
+pub fn play(solving: &mut Reporting, start: Value, player: Player, play: Play) -> Result<()> {
     let (start, desk) = (solving.position(start)?, solving.desk);
     if desk.io.borrow().invite.is_some() {
         let source = solving.source(start)?;
-        desk.io.borrow_mut().invite.iter_mut().for_each(|invite| invite(&source, play));
+        desk.io.borrow_mut().invite.iter_mut().for_each(|invite| invite(&source, play, player));
         return Ok(());
     }
     if desk.io.borrow().ask.is_none() {
@@ -39,9 +40,11 @@ pub fn play(solving: &mut Reporting, start: Value, play: Play) -> Result<()> {
             "run it at the prompt, or with `kalmar -e 'play(nim(3, 5, 7))'`; `line(g)` gives a perfect match",
         ));
     }
-    let start = Match::opening(solving, start, play)?;
-    let mut dialogue =
-        Dialogue { game: Match::new(Reporting { solving: solving.again(), desk }, start, play) };
+    let start = Match::opening(solving, start, player, play)?;
+    let mut dialogue = Dialogue {
+        game: Match::new(Reporting { solving: solving.again(), desk }, start, player, play),
+        has_named_sides: false,
+    };
     let shorthand = Shorthand::of(&mut dialogue.game.solving, [start])?;
     let legend = shorthand.legend(&mut dialogue.game.solving, usize::MAX)?;
     let winner = shorthand.apply(&mut dialogue, |dialogue| run(dialogue, legend))?;
@@ -55,12 +58,13 @@ pub fn play(solving: &mut Reporting, start: Value, play: Play) -> Result<()> {
 
 /// The winner, unless the match is left. The legend follows the first position.
 fn run(dialogue: &mut Dialogue, mut legend: Vec<Block>) -> Result<Option<&'static str>> {
-    let is_normal = dialogue.game.play == Play::Normal;
+    let (is_normal, you) = (dialogue.game.play == Play::Normal, dialogue.you());
     let goal = if is_normal { "wins" } else { "loses" };
     dialogue.say(&format!("You move first, and whoever moves last {goal}. {HELP}"))?;
     let player_wins = loop {
         let position = dialogue.game.present();
-        if dialogue.game.solving.has_ended(position)? {
+        dialogue.name_sides()?;
+        if is_stuck(&mut dialogue.game.solving, position, you)? {
             break !is_normal;
         }
         let heading = Block::Heading(Flow::new("", dialogue.spelled(position).words()));
@@ -71,7 +75,7 @@ fn run(dialogue: &mut Dialogue, mut legend: Vec<Block>) -> Result<Option<&'stati
         match dialogue.choose(position)? {
             Decision::Move(option) => {
                 dialogue.game.take_turn(Some(option));
-                dialogue.tell("You play", position, option)?;
+                dialogue.tell("You play", position, option, you)?;
             }
             Decision::Pass => dialogue.game.take_turn(None),
             Decision::Undo if !dialogue.game.undo() => {
@@ -82,10 +86,15 @@ fn run(dialogue: &mut Dialogue, mut legend: Vec<Block>) -> Result<Option<&'stati
             Decision::Quit => return Ok(None),
         }
         let position = dialogue.game.present();
-        let Some(option) = dialogue.game.perfect()? else { break is_normal };
+        dialogue.name_sides()?;
+        let Some(option) = dialogue.game.perfect(you.other())? else { break is_normal };
         dialogue.game.line.push(option);
-        dialogue.tell("I play", position, option)?;
+        dialogue.tell("I play", position, option, you.other())?;
     };
-    dialogue.say(&format!("No move is left. {} win.", if player_wins { "You" } else { "I" }))?;
+    let end = match dialogue.has_named_sides {
+        true => format!("{} has no move.", if player_wins == is_normal { you.other() } else { you }.title()),
+        false => "No move is left.".to_owned(),
+    };
+    dialogue.say(&format!("{end} {} win.", if player_wins { "You" } else { "I" }))?;
     Ok(Some(if player_wins { "player" } else { "kalmar" }))
 }

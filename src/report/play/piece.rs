@@ -1,17 +1,20 @@
 //! A position as data, for a program that draws it.
 
+use super::strategy::prospect;
 use crate::answer::Answer;
-use crate::diagnostic::{Cause, Fault, Result};
+use crate::diagnostic::{Cause, Fault, Reason, Result};
+use crate::eval::Movers;
 use crate::ir::Name;
 use crate::limits::with_stack;
 use crate::report::desk::Reporting;
+use crate::report::movers::is_stuck;
 use crate::report::naming::name;
 use crate::report::pictures::shown;
 use crate::report::shorthand::Shorthand;
 use crate::report::show::of_detail;
 use crate::solve::Solving;
-use crate::theory::Play;
 use crate::theory::values::Outcome;
+use crate::theory::{Play, Player};
 use crate::value::Value;
 
 /// A position is laid out up to so many pieces, and so many compounds deep.
@@ -36,8 +39,10 @@ pub struct Piece {
     pub parts: Vec<Piece>,
     /// Whether it stands for further copies of the part before it. No move is made in it.
     pub is_rest: bool,
-    /// Whether it has no move.
+    /// Whether the player to move has no move in it.
     pub has_ended: bool,
+    /// Whether its rules, or those of a component, have a `left move` or a `right move`.
+    pub is_partizan: bool,
     /// Its ruleset, cut short if that is long. A compound and `empty` have none.
     pub ruleset: Option<String>,
     /// Its position parameters, with their values.
@@ -81,21 +86,36 @@ pub struct Choice {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Values {
-    /// Who wins.
+    /// Who wins, with the present player to move.
     pub outcome: Option<Outcome>,
     /// The Grundy value, as source.
     pub grundy: Option<String>,
     /// The Kalmár–Steinhaus value, as source.
     pub ks: Option<String>,
+    /// Those of a partizan position, which has no Grundy or Kalmár–Steinhaus value.
+    pub partizan: Option<PartizanValues>,
 }
 
-pub fn piece(solving: &mut Reporting, position: Value, names: &Shorthand) -> Result<Piece> {
-    laid_out(solving, position, names, false, 0, &mut 0)
+/// The [`Values`] of a partizan position. Misère play has only the outcome.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PartizanValues {
+    /// `L`, `R`, `N` or `P`.
+    pub outcome: Option<&'static str>,
+    /// The canonical form, as source that is cut short.
+    pub value: Option<String>,
+    /// As source.
+    pub temperature: Option<String>,
+}
+
+pub fn piece(solving: &mut Reporting, position: Value, mover: Player, names: &Shorthand) -> Result<Piece> {
+    laid_out(solving, position, mover, names, false, 0, &mut 0)
 }
 
 fn laid_out(
     solving: &mut Reporting,
     position: Value,
+    mover: Player,
     names: &Shorthand,
     is_rest: bool,
     depth: usize,
@@ -113,7 +133,8 @@ fn laid_out(
         compound: None,
         parts: vec![],
         is_rest,
-        has_ended: solving.has_ended(position)?,
+        has_ended: is_stuck(solving, position, mover)?,
+        is_partizan: solving.heap.is_partizan(position),
         ruleset: None,
         arguments: vec![],
         drawing: None,
@@ -122,7 +143,9 @@ fn laid_out(
         piece.compound = Some(pieces.kind().name());
         for part in solving.heap.summands(position)? {
             let is_rest = position.is_counted() && part.is_sum();
-            piece.parts.push(with_stack(|| laid_out(solving, part, names, is_rest, depth + 1, count))?);
+            piece
+                .parts
+                .push(with_stack(|| laid_out(solving, part, mover, names, is_rest, depth + 1, count))?);
         }
     } else if let Some((id, arguments)) = solving.heap.parts(position) {
         let names = solving.heap.ruleset(id).game.position.parameters.iter().map(|own| own.name.clone());
@@ -145,14 +168,20 @@ pub fn answers(solving: &mut Reporting, values: &[(Name, Value)]) -> Result<Vec<
         .collect()
 }
 
-pub fn choices(solving: &mut Reporting, position: Value, names: &Shorthand, most: usize) -> Result<Choices> {
+pub fn choices(
+    solving: &mut Reporting,
+    position: Value,
+    mover: Player,
+    names: &Shorthand,
+    most: usize,
+) -> Result<Choices> {
     if let Value::Compound(_) = position {
         return Err(
             Fault::new("a compound has no moves of its own").hint("ask for those of one of its parts")
         );
     }
     let (mut found, mut tries) = (vec![], 0);
-    solving.each_tried(position, None, |tried| {
+    solving.each_tried_by(position, Movers::Only(mover), None, |tried| {
         tries += 1;
         found.extend(tried.target.ok().map(|to| (tried.variables, to)));
         found.len() <= most && tries < MOST_TRIED
@@ -160,23 +189,46 @@ pub fn choices(solving: &mut Reporting, position: Value, names: &Shorthand, most
     let is_cut = found.len() > most || tries >= MOST_TRIED;
     let choice = |(variables, to): (Vec<_>, Value)| {
         let name = name(solving, &variables);
-        Ok(Choice { name, variables: answers(solving, &variables)?, to: piece(solving, to, names)? })
+        Ok(Choice {
+            name,
+            variables: answers(solving, &variables)?,
+            to: piece(solving, to, mover.other(), names)?,
+        })
     };
     Ok(Choices { moves: found.into_iter().take(most).map(choice).collect::<Result<_>>()?, is_cut })
 }
 
-pub fn values(solving: &mut Solving, position: Value, play: Play) -> Result<Values> {
-    let outcome = solving.within_share(SHARE, |solving| solving.outcome(position, play).map(Some))?.known();
-    let grundy = aside(solving, |solving| solving.any_grundy(position, play))?;
-    let ks = aside(solving, |solving| solving.ks(position, play).map(Value::from))?;
-    Ok(Values { outcome, grundy, ks })
+pub fn values(solving: &mut Solving, position: Value, mover: Player, play: Play) -> Result<Values> {
+    let outcome =
+        solving.within_share(SHARE, |solving| prospect(solving, position, mover, play).map(Some))?.known();
+    let impartial = |solving: &mut Solving| {
+        let grundy =
+            aside(solving, |solving| solving.any_grundy(position, play).and_then(|own| solving.source(own)))?;
+        let ks =
+            aside(solving, |solving| solving.ks(position, play).and_then(|own| solving.source(own.into())))?;
+        Ok(Values { outcome, grundy, ks, partizan: None })
+    };
+    solving.either(position, impartial, |solving| {
+        Ok(Values { outcome, grundy: None, ks: None, partizan: Some(partizan(solving, position, play)?) })
+    })
+}
+
+fn partizan(solving: &mut Solving, position: Value, play: Play) -> Result<PartizanValues> {
+    let short = if play == Play::Normal { aside(solving, |solving| solving.short(position))? } else { None };
+    let outcome = aside(solving, |solving| solving.winner(position, play))?.map(|winner| winner.letter());
+    let Some(short) = short else { return Ok(PartizanValues { outcome, value: None, temperature: None }) };
+    let value = solving.heap.short_value(short).map(|value| solving.brief(value))?;
+    let temperature = aside(solving, |solving| {
+        let ev = &mut **solving;
+        Ok(ev.heap.shorts.temperature(short, &mut ev.limits)?.to_string())
+    })?;
+    Ok(PartizanValues { outcome, value: Some(value), temperature })
 }
 
 /// A value that need not exist, as a misère Grundy value does not on a cycle.
-fn aside(solving: &mut Solving, work: impl FnOnce(&mut Solving) -> Result<Value>) -> Result<Option<String>> {
-    let spelt = |solving: &mut Solving| work(solving).and_then(|value| solving.source(value)).map(Some);
-    match solving.within_share(SHARE, spelt) {
-        Err(fault) if fault.cause() == Cause::Error => Ok(None),
+fn aside<T>(solving: &mut Solving, work: impl FnOnce(&mut Solving) -> Result<T>) -> Result<Option<T>> {
+    match solving.within_share(SHARE, |solving| work(solving).map(Some)) {
+        Err(fault) if fault.cause() == Cause::Error && !fault.is(Reason::Partizan) => Ok(None),
         figure => Ok(figure?.known()),
     }
 }

@@ -1,16 +1,51 @@
 //! A perfect move, found without listing the options of a large compound where that can be done.
 
 use crate::diagnostic::Result;
+use crate::report::reading::unless_cyclic;
 use crate::solve::{Figure, Measure, Solving};
 use crate::theory::values::Outcome;
-use crate::theory::{Compound, Play};
+use crate::theory::{Compound, Play, Player};
 use crate::value::Value;
 
 /// The part of a bare position's budget that may go to finding the quickest win or the slowest loss.
 const SHARE: u64 = 8;
 
-/// A kept option that keeps the outcome. `None` if the game has ended.
-pub fn strategy(solving: &mut Solving, position: Value, play: Play) -> Result<Option<Value>> {
+/// The outcome for this player, who is to move.
+pub fn prospect(solving: &mut Solving, position: Value, player: Player, play: Play) -> Result<Outcome> {
+    solving.either(
+        position,
+        |solving| solving.outcome(position, play),
+        |solving| Ok(if solving.wins_first(position, player, play)? { Outcome::Bad } else { Outcome::Good }),
+    )
+}
+
+/// A kept option that keeps the outcome. `None` if the player has no move.
+pub fn strategy(solving: &mut Solving, position: Value, player: Player, play: Play) -> Result<Option<Value>> {
+    solving.either(
+        position,
+        |solving| impartial(solving, position, play),
+        |solving| partizan(solving, position, player, play),
+    )
+}
+
+/// A win needs only outcomes. The best by value is tried first, if that is quick to find.
+fn partizan(solving: &mut Solving, position: Value, player: Player, play: Play) -> Result<Option<Value>> {
+    let best = |solving: &mut Solving| {
+        Ok(unless_cyclic(solving, position, |solving| solving.best_of(position, player))?.flatten())
+    };
+    let best = if play == Play::Normal { solving.within_share(SHARE, best)?.known() } else { None };
+    let options: Vec<_> = best.into_iter().chain(solving.options_of(position, player)?).collect();
+    if solving.wins_first(position, player, play)? {
+        for &option in &options {
+            if !solving.wins_first(option, player.other(), play)? {
+                return Ok(Some(option));
+            }
+        }
+    }
+    Ok(options.first().copied())
+}
+
+fn impartial(solving: &mut Solving, position: Value, play: Play) -> Result<Option<Value>> {
     if solving.has_ended(position)? {
         return Ok(None);
     }

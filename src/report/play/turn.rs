@@ -3,13 +3,13 @@
 use super::piece::MOST_TRIED;
 use super::strategy::strategy;
 use crate::diagnostic::{Cause, Fault, Result};
-use crate::eval::Only;
+use crate::eval::{Movers, Only};
 use crate::limits::with_stack;
 use crate::report::change::{changed_part, rule};
 use crate::report::pictures::shifts;
 use crate::report::ways::{Way, may_stay, way_to};
 use crate::solve::Solving;
-use crate::theory::Play;
+use crate::theory::{Play, Player};
 use crate::value::Value;
 
 /// What a move does to one part of a position. A move is a list of these.
@@ -25,19 +25,27 @@ pub struct Shift {
 pub type Placed = (Vec<usize>, Value);
 
 /// The kept option that these shifts make, if the rules allow them.
-pub fn option_by(solving: &mut Solving, position: Value, turn: &[Placed], play: Play) -> Result<Value> {
+pub fn option_by(
+    solving: &mut Solving,
+    position: Value,
+    turn: &[Placed],
+    player: Player,
+    play: Play,
+) -> Result<Value> {
     shifted(solving, position, turn, &mut |solving, piece, to| {
-        let found = is_option(solving, piece, to)?;
+        let found = is_option(solving, piece, to, player)?;
         // The opponent's own move may lie too far down the list.
         if found == Some(true)
             || found.is_none()
-                && strategy(solving, position, play)? == Some(unchecked(solving, position, turn)?)
+                && strategy(solving, position, player, play)? == Some(unchecked(solving, position, turn)?)
         {
             return Ok(());
         }
+        let whose =
+            if solving.heap.is_partizan(piece) { format!(" for {}", player.title()) } else { String::new() };
         let [piece, to] = [piece, to].map(|own| solving.brief(own));
         Err(match found {
-            Some(_) => Fault::new(format!("there is no move from {piece} to {to}")),
+            Some(_) => Fault::new(format!("there is no move{whose} from {piece} to {to}")),
             None => Fault::new(format!("no move to {to} was found among the first moves of {piece}"))
                 .hint("there may be too many to try them all; choose one from the list"),
         })
@@ -115,18 +123,23 @@ fn shifted(
 }
 
 /// `None` if there are too many moves to tell.
-fn is_option(solving: &mut Solving, piece: Value, to: Value) -> Result<Option<bool>> {
+fn is_option(solving: &mut Solving, piece: Value, to: Value, player: Player) -> Result<Option<bool>> {
     if let Value::Compound(_) = piece {
-        return Ok((!way_to(solving, piece, to)?.is_empty()).then_some(true));
+        return Ok((!way_to(solving, piece, to, player)?.is_empty()).then_some(true));
     }
     let heap = match solving.heap.parts(to) {
         Some((_, arguments)) if arguments.len() == 1 => solving.heap.as_whole(arguments[0]).map(|own| [own]),
         _ => None,
     };
     let (mut is_found, mut tries) = (false, 0);
-    solving.each_tried(piece, heap.as_ref().map(|heap| Only::Heaps(heap)), |tried| {
-        (is_found, tries) = (tried.target == Ok(to), tries + 1);
-        !is_found && tries < MOST_TRIED
-    })?;
+    solving.each_tried_by(
+        piece,
+        Movers::Only(player),
+        heap.as_ref().map(|heap| Only::Heaps(heap)),
+        |tried| {
+            (is_found, tries) = (tried.target == Ok(to), tries + 1);
+            !is_found && tries < MOST_TRIED
+        },
+    )?;
     Ok((is_found || tries < MOST_TRIED).then_some(is_found))
 }

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use kalmar::{Answer, Choice, Data, Drawing, Match, Outcome, Piece, Play, Session, Shift};
+use kalmar::{Answer, Choice, Data, Drawing, Match, Outcome, Piece, Play, Player, Session, Shift};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -37,7 +37,17 @@ pub enum Request {
 pub struct Case {
     position: String,
     misere: bool,
+    #[serde(default)]
+    mover: Side,
     turn: Option<Vec<Act>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Side {
+    #[default]
+    Left,
+    Right,
 }
 
 #[derive(Deserialize)]
@@ -75,7 +85,11 @@ pub fn answer(request: Request) -> Reply {
         }),
         Request::Values(case) => case.ask(|game| {
             let values = game.values()?;
-            Ok(json!({ "outcome": values.outcome.map(letter), "grundy": values.grundy, "ks": values.ks }))
+            let partizan = values.partizan.map(|own| {
+                json!({ "outcome": own.outcome, "value": own.value, "temperature": own.temperature })
+            });
+            let outcome = values.outcome.map(letter);
+            Ok(json!({ "outcome": outcome, "grundy": values.grundy, "ks": values.ks, "partizan": partizan }))
         }),
     }
 }
@@ -96,11 +110,15 @@ fn define(session: &mut Session, name: &str, text: &str) -> Result<(), Failure> 
 impl Case {
     fn ask(self, question: impl FnOnce(&mut Match) -> Reply) -> Reply {
         let play = if self.misere { Play::Misere } else { Play::Normal };
+        let mover = match self.mover {
+            Side::Left => Player::Left,
+            Side::Right => Player::Right,
+        };
         let shifts = |turn: Vec<Act>| turn.into_iter().map(|Act { path, to }| Shift { path, to }).collect();
         let moves = Vec::from_iter(self.turn.map(shifts));
         SESSION.with_borrow_mut(|session| {
             let session = session.as_mut().ok_or_else(|| Failure::error("no session has been started"))?;
-            question(&mut session.resume(&self.position, play, &moves)?)
+            question(&mut session.resume_as(&self.position, play, mover, &moves)?)
         })
     }
 }
@@ -114,7 +132,7 @@ fn piece(own: &Piece) -> Value {
     json!({
         "source": own.source, "label": own.label, "compound": own.compound,
         "parts": Value::from_iter(own.parts.iter().map(piece)), "isRest": own.is_rest, "hasEnded": own.has_ended,
-        "ruleset": own.ruleset, "arguments": named(&own.arguments), "board": board, "text": text,
+        "isPartizan": own.is_partizan, "ruleset": own.ruleset, "arguments": named(&own.arguments), "board": board, "text": text,
     })
 }
 

@@ -82,12 +82,12 @@ impl Desk {
             host::emit(&output::event(own, &|name| shared.get(name)));
             Ok(())
         };
-        let invite = |position: &str, play| {
+        let invite = |position: &str, play, player: kalmar::Player| {
             host::emit(
-                &json!({ "kind": "play", "position": position, "misere": play == kalmar::Play::Misere }),
+                &json!({ "kind": "play", "position": position, "misere": play == kalmar::Play::Misere, "side": player.name() }),
             );
         };
-        Self { session: builder(&texts.files, limits).output(show).matches(invite).build(), texts }
+        Self { session: builder(&texts.files, limits).output(show).matches_as(invite).build(), texts }
     }
 
     fn enter(&mut self, name: &str, source: &str, only: Option<&[usize]>) -> Reply {

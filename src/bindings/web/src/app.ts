@@ -8,6 +8,7 @@ export interface PlayRequest {
   position: string;
   entries: string[];
   misere: boolean;
+  side?: "left" | "right";
 }
 
 /** What the shell gives to each tab's `mount`. */

@@ -173,6 +173,29 @@ test("the player can win each preset", async ({ page }) => {
   }
 });
 
+test("a partizan game: each side has its own moves and values, and the side is kept", async ({ page }) => {
+  const rules = "game heap(n) { left move self(n - 1); right move self(n - 2) }";
+  await open(page, "nim(2)");
+  await expect(page.getByLabel("Your side")).toBeHidden();
+  await open(page, "heap(2)", rules);
+  await expect(status(page)).toContainText("Your move, as Left");
+  await expect(choices(page)).toHaveText(["heap(1)"]);
+  await page.getByLabel("Your side").selectOption("right");
+  await expect(choices(page)).toHaveText(["heap(0)"]);
+  await press(page, "Values");
+  await expect(page.locator("table.values tbody td")).toHaveText(["N", "{1 | 0}", "1/2"]);
+  await expect(choices(page)).toContainText(["wins"]);
+  await page.reload();
+  await expect(status(page)).toContainText("Your move, as Right");
+  await open(page, "domineering(board(2, 2))", "", { side: "right" });
+  await point(page, "0,0");
+  await expect(status(page)).toContainText("You winLeft has no move.");
+  await page.goto("about:blank");
+  await page.goto(link(`${rules}\nplay(heap(5), right)`));
+  await results(page).getByRole("button", { name: /Play/ }).click();
+  await expect(choices(page)).toHaveText(["heap(3)"]);
+});
+
 test("`play` in a file leads here, and the match follows an edit of the rules", async ({ page }) => {
   const rules = (most: number) => `let most = ${most}\ngame take(n) { move self(n - k) for k in 1..most }\nplay(take(9))`;
   await page.goto(link(rules(2)));

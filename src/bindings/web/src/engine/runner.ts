@@ -34,7 +34,7 @@ type Plain =
   /** A check that failed. */
   | { kind: "failure"; failure: Failure }
   /** What `play(...)` asks for. */
-  | { kind: "play"; position: string; misere: boolean }
+  | { kind: "play"; position: string; misere: boolean; side: "left" | "right" }
   | Progress
   | { kind: "ending"; index: number; ending: Ending; failure: Failure | null };
 

@@ -1,3 +1,4 @@
+import type { PlayRequest } from "../app";
 import { fromUint8Array } from "js-base64";
 import * as v from "valibot";
 import { button, download, fill, h, messageOf, prose } from "../dom";
@@ -44,7 +45,7 @@ export class Log {
 interface Actions {
   workspace: Workspace;
   reveal: (place: Place) => void;
-  play: (position: string, misere: boolean) => void;
+  play: (request: Omit<PlayRequest, "entries">) => void;
 }
 
 /** What one run shows in the log: an entry for each statement that has something to say, or one for all of a prompt's. */
@@ -88,7 +89,7 @@ export class Transcript {
       else if (event.kind === "failure") this.show(this.error(event.failure));
       else
         this.show(
-          h("div", { class: "row" }, this.player(event.position, event.misere), h("code", null, event.position)),
+          h("div", { class: "row" }, this.player(event.position, event.misere, event.side), h("code", null, event.position)),
         );
     }
   }
@@ -180,8 +181,8 @@ export class Transcript {
     return renderOutput(answer.html, downloads, answer.position !== null && this.player(answer.position, false));
   }
 
-  private player(position: string, misere: boolean): HTMLElement {
-    return button("Play this position", () => this.actions.play(position, misere), "small");
+  private player(position: string, misere: boolean, side: PlayRequest["side"] = "left"): HTMLElement {
+    return button("Play this position", () => this.actions.play({ position, misere, side }), "small");
   }
 
   /** What `save` wrote. It enters the project only on request, and under a name that is free. */

@@ -105,7 +105,7 @@ export class Runs {
     const transcript = new Transcript(this.log, name, texts, {
       workspace: app.workspace,
       reveal: (place) => this.source.reveal(place),
-      play: (position, misere) => this.play(position, misere),
+      play: (request) => this.play(request),
     });
     if (name === PROMPT && !this.stale.hidden)
       transcript.remark(`This continues from ${ran?.name} as it last ran, before your edit.`);
@@ -142,10 +142,10 @@ export class Runs {
     if (!this.isCutShort) setUnfinished("explore", project, null);
   }
 
-  private play(position: string, misere: boolean): void {
+  private play(request: Omit<PlayRequest, "entries">): void {
     const { workspace } = this.app;
     if (this.ran && workspace.files.has(this.ran.name)) workspace.select(this.ran.name);
     const entries = this.runner.definingEntries;
-    this.app.showTab("play", { position, entries, misere } satisfies PlayRequest);
+    this.app.showTab("play", { ...request, entries } satisfies PlayRequest);
   }
 }

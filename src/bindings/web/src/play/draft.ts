@@ -46,7 +46,7 @@ export class Draft {
   /** The ways to point at the piece's moves, by its shape. There are none until its moves have been fetched. */
   gestures(spot: Spot): Gesture[] {
     const { piece, brick, isLive } = spot;
-    const moves = isLive ? this.referee.knownMoves(piece)?.moves : undefined;
+    const moves = isLive ? this.referee.knownMoves(piece, this.stage.mover)?.moves : undefined;
     if (!moves) return [];
     if (!this.#gestures.has(spot)) {
       const heaps = heapsOf(piece);
@@ -61,7 +61,7 @@ export class Draft {
   listed(spot: Spot): Gesture[] {
     if (this.aim?.spot === spot) return this.aim.candidates;
     const byMove = Map.groupBy(this.gestures(spot), ({ move }) => move);
-    const moves = this.referee.knownMoves(spot.piece)?.moves ?? [];
+    const moves = this.referee.knownMoves(spot.piece, this.stage.mover)?.moves ?? [];
     // Where the rules do not say which brick rises, two moves may differ only in that.
     const told = (gestures: Gesture[]) => (gestures[0].rises === undefined ? gestures.slice(0, 1) : gestures);
     return moves.flatMap((move) => told(byMove.get(move) ?? [bare(move)]));

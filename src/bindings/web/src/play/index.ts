@@ -9,7 +9,7 @@ import { drawList, PAGE } from "./list";
 import { Match, THINKING } from "./match";
 import { PRESETS } from "./presets";
 import { Referee, type Setup } from "./referee";
-import { isSaved, type Saved } from "./saved";
+import { isSaved, sideOf, type Saved, type Side } from "./saved";
 import type { Spot } from "./stage";
 import { drawHistory, drawNotice, drawSources, drawStatus, whyNoMoves } from "./status";
 import { createTable } from "./table";
@@ -35,13 +35,15 @@ export function mount(root: HTMLElement, app: App): void {
     h("select", { "aria-label": label, onchange }, options.map(([value, text]) => h("option", { value }, text)));
   const ending = choice("Play", ["normal", "Normal play"], ["misere", "Misère play"]);
   const first = choice("Who starts", ["you", "You start"], ["kalmar", "Kalmar starts"]);
+  const yours = choice("Your side", ["left", "You are Left"], ["right", "You are Right"]);
+  yours.hidden = true;
   const presets = PRESETS.map((preset) => button(preset.title, () => begin({ position: preset.position, file: null, entries: [] }), "small"));
   const onsubmit = (event: Event) => {
     event.preventDefault();
     const { file, entries, position: old } = match!.saved;
     begin(position.value === old ? { position: old, file, entries } : { position: position.value, file: app.workspace.current, entries: [] });
   };
-  const form = h("form", { class: "row", onsubmit }, h("label", { class: "row grow position" }, "Position", position), ending, first, h("button", null, "New match"));
+  const form = h("form", { class: "row", onsubmit }, h("label", { class: "row grow position" }, "Position", position), ending, yours, first, h("button", null, "New match"));
 
   const table = createTable(changed);
   const progress = createProgress(() => {
@@ -92,7 +94,7 @@ export function mount(root: HTMLElement, app: App): void {
   }
 
   function begin(start: Pick<Saved, "position" | "file" | "entries"> & Partial<Saved>): void {
-    const saved: Saved = { ...FIRST, misere: ending.value === "misere", first: first.value as Saved["first"], ...start, turns: [] };
+    const saved: Saved = { ...FIRST, misere: ending.value === "misere", first: first.value as Saved["first"], side: yours.value as Side, ...start, turns: [] };
     app.setState("play", saved);
     setUnfinished("play", app.workspace.id, null);
     open(saved);
@@ -105,6 +107,7 @@ export function mount(root: HTMLElement, app: App): void {
     wanted?.cancel();
     basis = JSON.stringify(setup);
     [position.value, ending.value, first.value] = [saved.position, saved.misere ? "misere" : "normal", saved.first];
+    yours.value = sideOf(saved, "you");
     const preset = PRESETS.find((own) => saved.file === null && own.position === saved.position);
     presets.forEach((own, at) => (own.ariaPressed = String(PRESETS[at] === preset)));
     fill(about, preset?.rules ?? drawSources(saved, () => begin({ position: saved.position, file: saved.file, entries: [] })));
@@ -152,6 +155,7 @@ export function mount(root: HTMLElement, app: App): void {
     const idle = h("p", { class: "muted" }, whyNoMoves(own));
     fill(list, isYours && draft ? drawList(own, { count, more, preview: (move) => table.preview(move), wanted }) : idle);
 
+    if (own.stage) yours.hidden = !own.isPartizan;
     turn.hidden = !draft?.stage.spots.some(({ brick }) => brick);
     end.hidden = !isYours || !draft?.chosen.size;
     end.disabled = !draft?.isWhole;

@@ -25,7 +25,7 @@ export function drawList(match: Match, { count, more, preview, wanted }: ListOpt
   const { live, focus: spot } = draft;
   if (!spot) return null;
   const [gestures, isAlone] = [draft.listed(spot), draft.isAlone(spot)];
-  const isCut = match.referee.knownMoves(spot.piece)?.isCut;
+  const isCut = match.referee.knownMoves(spot.piece, draft.stage.mover)?.isCut;
 
   function entry(gesture: Gesture, spot: Spot): HTMLElement {
     const { name, to } = gesture.move;

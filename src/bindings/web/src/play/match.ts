@@ -4,7 +4,7 @@ import { isCutUp, measuresOf } from "./bricks";
 import { actOf, bare, Draft } from "./draft";
 import { leaves, partAt, type Gesture, type Piece } from "./piece";
 import type { Outcome, Referee } from "./referee";
-import { playerOf, type Act, type Player, type Saved } from "./saved";
+import { playerOf, sideOf, type Act, type Player, type Saved } from "./saved";
 import { advance, opening, tell, type Spot, type Stage } from "./stage";
 
 /** A perfect turn. `shown` has those of its moves that can be drawn. */
@@ -67,6 +67,11 @@ export class Match {
     return playerOf(this.saved, this.saved.turns.length + (this.saved.misere ? 0 : 1));
   }
 
+  /** Whether the sides have mattered so far. */
+  get isPartizan(): boolean {
+    return this.stages.some(({ position }) => position.isPartizan);
+  }
+
   get isYours(): boolean {
     return !this.work && !this.isBehind && !this.winner && this.toMove === "you";
   }
@@ -122,15 +127,16 @@ export class Match {
   /** A move that is given by the source of what the piece becomes. */
   type(spot: Spot, source: string): void {
     this.#run("Reading the move", async (wait) => {
-      const to = await wait(this.referee.look(spot.piece.source, [{ path: [], to: source }]));
+      const to = await wait(this.referee.look(spot.piece.source, this.stage!.mover, [{ path: [], to: source }]));
       return () => this.choose(spot, bare({ name: "", variables: [], to }));
     });
   }
 
   select(spot: Spot): void {
     this.draft!.focus = spot;
-    if (this.referee.knownMoves(spot.piece)) this.host.changed();
-    else this.#run("Listing the moves", async (wait) => void (await wait(this.referee.moves(spot.piece))));
+    const { mover } = this.draft!.stage;
+    if (this.referee.knownMoves(spot.piece, mover)) this.host.changed();
+    else this.#run("Listing the moves", async (wait) => void (await wait(this.referee.moves(spot.piece, mover))));
   }
 
   hint(): void {
@@ -180,19 +186,20 @@ export class Match {
   }
 
   async #open(wait: Wait): Promise<Stage> {
-    const position = await wait(this.referee.look(this.saved.position));
+    const mover = sideOf(this.saved, this.saved.first);
+    const position = await wait(this.referee.look(this.saved.position, mover));
     const brickRules = new Set<string | null>();
     for (const [ruleset, pieces] of Map.groupBy(leaves(position).filter(measuresOf), (piece) => piece.ruleset)) {
       const piece = pieces.findLast(({ hasEnded }) => !hasEnded);
-      if (piece && isCutUp(piece, (await wait(this.referee.moves(piece))).moves)) brickRules.add(ruleset);
+      if (piece && isCutUp(piece, (await wait(this.referee.moves(piece, mover))).moves)) brickRules.add(ruleset);
     }
-    return opening(position, brickRules);
+    return opening(position, mover, brickRules);
   }
 
   async #after(turn: Act[], wait: Wait): Promise<Stage> {
     const stage = this.stage!;
-    const position = await wait(this.referee.look(stage.position.source, turn));
-    const targets = await wait(Promise.all(turn.map(({ to }) => this.referee.look(to))));
+    const position = await wait(this.referee.look(stage.position.source, stage.mover, turn));
+    const targets = await wait(Promise.all(turn.map(({ to }) => this.referee.look(to, stage.mover))));
     return advance(stage, turn, targets, position, playerOf(this.saved, this.stages.length - 1));
   }
 
@@ -207,7 +214,7 @@ export class Match {
     const draft = new Draft(this.stage!, this.referee);
     const pieces = new Map<string, Piece>(draft.live.map(({ piece }) => [piece.source, piece]));
     try {
-      for (const piece of [...pieces.values()].slice(0, MOST_FETCHED)) await wait(this.referee.moves(piece));
+      for (const piece of [...pieces.values()].slice(0, MOST_FETCHED)) await wait(this.referee.moves(piece, draft.stage.mover));
     } finally {
       if (draft.stage === this.stage) this.draft = draft;
     }
@@ -215,13 +222,13 @@ export class Match {
 
   async #advise(wait: Wait): Promise<Advice> {
     const { stage } = this.draft!;
-    const { turn, outcome } = await wait(this.referee.advice(stage.position.source));
+    const { turn, outcome } = await wait(this.referee.advice(stage.position.source, stage.mover));
     const advice: Advice = { turn: [], outcome, told: [], shown: new Map() };
     for (const plain of turn) {
       const spot = stage.spots.find(({ path }) => path.join() === plain.path.join());
       const gesture = spot && this.draft!.listed(spot).find(({ move }) => move.to.source === plain.to);
       const act = gesture ? actOf(spot, gesture) : plain;
-      const to = gesture?.move.to ?? (await wait(this.referee.look(act.to)));
+      const to = gesture?.move.to ?? (await wait(this.referee.look(act.to, stage.mover)));
       if (gesture) advice.shown.set(spot, gesture);
       advice.turn.push(act);
       advice.told.push(tell(partAt(stage.position, act.path), to, act, Boolean(spot?.brick)));

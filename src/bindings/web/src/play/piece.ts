@@ -12,7 +12,9 @@ export interface Piece {
   parts: Piece[];
   /** It stands for further copies of the part before it. */
   isRest: boolean;
+  /** For the player to move. */
   hasEnded: boolean;
+  isPartizan: boolean;
   ruleset: string | null;
   arguments: [string, Datum][];
   board: string[] | null;

@@ -21,12 +21,21 @@ const Saved = v.object({
   entries: v.array(v.string()),
   misere: v.boolean(),
   first: v.picklist(["you", "kalmar"]),
+  /** Yours, in a partizan game. Without it you are Left. */
+  side: v.optional(v.picklist(["left", "right"])),
   turns: v.array(v.array(Act)),
 });
 
 export type Act = v.InferOutput<typeof Act>;
 export type Saved = v.InferOutput<typeof Saved>;
 export type Player = Saved["first"];
+export type Side = NonNullable<Saved["side"]>;
+
+export const SIDES = { left: "Left", right: "Right" };
+
+export const opposite = (side: Side): Side => (side === "left" ? "right" : "left");
+
+export const sideOf = ({ side = "left" }: Saved, player: Player): Side => (player === "you" ? side : opposite(side));
 
 export const isSaved = (state: unknown): state is Saved => v.is(Saved, state);
 

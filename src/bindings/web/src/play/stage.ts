@@ -3,7 +3,7 @@
 import { fitTogether, sizeOf, walledCells, type Mark } from "./boards";
 import { cut, measuresOf, type Brick } from "./bricks";
 import { leaves, partAt, placedLeaves, upTo, type Path, type Piece } from "./piece";
-import type { Act, Player } from "./saved";
+import { opposite, type Act, type Player, type Side } from "./saved";
 
 export interface Spot {
   piece: Piece;
@@ -18,6 +18,7 @@ export interface Spot {
 
 export interface Stage {
   position: Piece;
+  mover: Side;
   spots: Spot[];
   marks: Mark[];
   /** The rulesets whose pieces are bricks. */
@@ -31,8 +32,8 @@ type Loose = Omit<Spot, "path" | "isLive">;
 /** More studs than this would be slow to draw, and too small to point at. */
 const MOST_STUDS = 1600;
 
-export function opening(position: Piece, brickRules: Set<string | null>): Stage {
-  return { position, spots: settle(position, [], brickRules), marks: [], brickRules, told: [] };
+export function opening(position: Piece, mover: Side, brickRules: Set<string | null>): Stage {
+  return { position, mover, spots: settle(position, [], brickRules), marks: [], brickRules, told: [] };
 }
 
 /** `targets` has what each act's part becomes, and `position` the whole. */
@@ -51,7 +52,7 @@ export function advance(stage: Stage, turn: Act[], targets: Piece[], position: P
     const isBrick = stage.spots.some((spot) => spot.brick && spot.path.join() === act.path.join());
     return tell(partAt(stage.position, act.path), targets[at], act, isBrick);
   });
-  return { ...stage, position, spots: settle(position, loose, stage.brickRules), marks, told };
+  return { ...stage, position, mover: opposite(stage.mover), spots: settle(position, loose, stage.brickRules), marks, told };
 }
 
 /** The leaves in this order, if it is one. */

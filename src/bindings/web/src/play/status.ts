@@ -5,7 +5,7 @@ import { renderError } from "../results/error";
 import type { Draft } from "./draft";
 import type { Match } from "./match";
 import { ruleOf } from "./piece";
-import { playerOf, type Saved } from "./saved";
+import { playerOf, sideOf, SIDES, type Saved } from "./saved";
 
 const NAMES = { you: "You", kalmar: "Kalmar" };
 const VERDICTS = { N: "You can win:", P: "Every move loses against perfect play. Try:", D: "You can keep the draw:" };
@@ -21,14 +21,15 @@ function words(match: Match): [string, string] {
   const goal = `Whoever moves last ${saved.misere ? "loses" : "wins"}.`;
   if (winner) {
     const reason = saved.turns.length > 0 ? "No move is left." : "This position has no move.";
-    return [winner === "you" ? "You win" : "Kalmar wins", `${reason} ${goal}`];
+    const stuck = `${SIDES[sideOf(saved, match.toMove)]} has no move.`;
+    return [winner === "you" ? "You win" : "Kalmar wins", `${match.isPartizan ? stuck : reason} ${goal}`];
   }
   if (match.isBehind) return [work ? "Setting up" : match.failure === undefined ? "The match is stopped" : "The match cannot go on", ""];
   if (match.toMove === "kalmar") return [work ? "Kalmar’s move" : "Kalmar has not moved", goal];
   if (work) return [work, goal];
   const kind = draft?.stage.position.compound;
   const repeated = match.isRepeated && "This position has come before, so play may go on for ever.";
-  return ["Your move", [draft && guidance(draft), !draft?.aim && !draft?.chosen.size && [kind && ruleOf(kind), repeated || goal]].flat().filter(Boolean).join(" ")];
+  return [match.isPartizan ? `Your move, as ${SIDES[sideOf(saved, "you")]}` : "Your move", [draft && guidance(draft), !draft?.aim && !draft?.chosen.size && [kind && ruleOf(kind), repeated || goal]].flat().filter(Boolean).join(" ")];
 }
 
 /** What stands in place of the player's moves while there are none to make. */

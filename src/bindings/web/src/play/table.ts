@@ -69,7 +69,7 @@ export function createTable(changed: () => void): Table {
   function show(next: Match, isTurned: boolean): void {
     match = next;
     const { draft } = next;
-    const known = [isTurned, draft?.live.map(({ piece }) => Boolean(next.referee.knownMoves(piece)))].join();
+    const known = [isTurned, draft?.live.map(({ piece }) => Boolean(next.referee.knownMoves(piece, draft.stage.mover)))].join();
     if (draft !== drawn || known !== fetched) {
       [drawn, fetched, painters] = [draft, known, []];
       fill(element, draft && drawStage(draft, isTurned, painters));
