@@ -153,7 +153,7 @@ impl Appraised {
             };
             match self.moves[player as usize] {
                 Figure::Known(option) => {
-                    let change = Change::new(solving, self.position, option)?;
+                    let change = Change::by(solving, self.position, option, &[player])?;
                     page.body.extend(change.after(&page.lead(&name)));
                     if let Some(picture) = change.picture(solving)? {
                         pictures.extend((!pictures.is_empty()).then_some(Block::Gap));
