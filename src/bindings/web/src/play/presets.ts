@@ -9,5 +9,5 @@ export const PRESETS = [
   { title: "Chomp", position: "chomp([6, 6, 6, 6])", rules: "Take a square, with all to its right and below. The square × is poisoned, and may not be taken." },
   { title: "Cram", position: "cram(5, 4)", rules: "Put a domino on two free squares." },
   { title: "Domineering", position: "domineering(board(4, 4))", rules: "Put a domino on two free squares: Left upright, and Right across." },
-  { title: "Clobber", position: 'clobber(board(["xoxo", "oxox", "xoxo"]))', rules: "Move a stone of yours onto a neighbour of the other colour, which goes. Left has the dark stones." },
+  { title: "Clobber", position: 'clobber(board(["xox", "oxo", "xox"]))', rules: "Move a stone of yours onto a neighbour of the other colour, which goes. Left has the dark stones." },
 ];
