@@ -49,8 +49,6 @@ struct MoveLine {
 /// One binding of a `move` line.
 pub struct Move {
     pub line: Span,
-    /// Whose move it is, unless it is open to both.
-    pub player: Option<Player>,
     /// Those of its clauses, except `_` and any that a later one hides.
     pub variables: Vec<(Name, Value)>,
     /// The position, or else the call that is none.
@@ -99,7 +97,6 @@ impl Evaluator {
         only: Option<Only>,
         mut visit: impl FnMut(Move) -> bool,
     ) -> Result<()> {
-        let is_negated = self.heap.is_negated(Value::Atom(node));
         self.run_rules(oracle, node, movers, Landing::spelling(), only, &mut |ev, _, line, target| {
             let mut variables: Vec<(Name, Value)> = vec![];
             for (slot, name) in line.clauses.variables(true).into_iter().filter(|(_, name)| &**name != "_") {
@@ -107,8 +104,7 @@ impl Evaluator {
                 variables.push((name, ev.heap.keep(ev.slot(slot))?));
             }
             let target = if let Ok(option) = target { Ok(ev.heap.keep(option)?) } else { target };
-            let player = line.player.map(|player| if is_negated { player.other() } else { player });
-            Ok(visit(Move { line: line.span, player, variables, target }))
+            Ok(visit(Move { line: line.span, variables, target }))
         })
     }
 

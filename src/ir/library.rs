@@ -25,7 +25,7 @@ macro_rules! with_builtins {
                 Winning = question winning(g: Position, player: Turn = none, play: Play = normal) -> List,
                     "The options that are good; in a partizan game, those of a player after which the opponent loses.";
                 Best = question best(g: Position, player: Turn = none, play: Play = normal) -> Position,
-                    "An option that wins fastest, else one that draws, else one that loses slowest. In a partizan game, the first that no other beats in value for the player.";
+                    "An option that wins fastest, else one that draws, else one that loses slowest. In a partizan game, the first that no other beats in value for the player, and that wins if any does.";
                 Line = question line(g: Position, play: Play = normal) -> List,
                     "The position, and then each best move to the end.";
                 Genus = question genus(g: Position) -> List,

@@ -64,12 +64,16 @@ impl Solving<'_> {
         Ok(winning)
     }
 
-    /// The first option that no other beats in value, unless the player has none.
+    /// The first option that no other beats in value and that wins if any does, unless the player has none.
     pub fn best_of(&mut self, position: Value, player: Player) -> Result<Option<Value>> {
         let options = self.options_of(position, player)?;
         let values = options.iter().map(|&option| self.short(option)).collect::<Result<Vec<_>>>()?;
         let Evaluator { heap, limits, .. } = &mut *self.evaluator;
-        'options: for (&option, &own) in options.iter().zip(&values) {
+        // Of two confused options, such as * and 0, only one may win.
+        let wins = |value| !heap.shorts.outcome(value).wins_first(player.other());
+        let mut ranked = Vec::from_iter(options.iter().zip(&values));
+        ranked.sort_by_key(|&(_, &value)| !wins(value));
+        'options: for (&option, &own) in ranked {
             limits.tick(values.len() as u64)?;
             for &other in values.iter().filter(|&&other| other != own) {
                 if heap.shorts.favours(player, other, own, limits)? {

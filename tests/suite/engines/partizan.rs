@@ -117,3 +117,9 @@ fn a_cycle_is_refused_and_a_huge_impartial_piece_is_not_played() {
     let huge = "(value(g(2) - nim(10 ** 20)), value(10 ** 20 * g(3)))";
     assert_eq!(session.told(huge).unwrap(), "[2 + *100000000000000000000, 300000000000000000000]");
 }
+
+#[test]
+fn the_best_move_wins_even_if_an_earlier_one_is_confused_with_it() {
+    let mut session = session(Engine::Auto, "game g(n) { left move nim(1); left move nim(0) }");
+    assert_eq!(session.told("(best(g(0), left), best(-g(0), right))").unwrap(), "[nim(0), -nim(0)]");
+}

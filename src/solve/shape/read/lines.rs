@@ -59,7 +59,7 @@ impl Reader<'_, '_> {
         (self.frame, self.own) = (member.frame.clone(), Some(member.clone()));
         let game = self.solving.heap.ruleset(member.ruleset).game.clone();
         if game.is_partizan() || self.solving.heap.ruleset(member.ruleset).is_negated {
-            return unfit("its players differ, or are swapped");
+            return unfit("tells the players apart");
         }
         game.rules_of_play().into_iter().try_for_each(|rule| self.rule(rule))
     }
