@@ -64,7 +64,7 @@ fn a_large_form_is_the_tree_of_its_options() {
 #[test]
 fn many_copies_and_giant_heaps_need_no_search() {
     let source = "[birthday(nim(10 ** 12) + 1000 * kayles(5)), value((10 ** 30 + 1) * nim(1), misere), \
-                  is_tame(nim(10 ** 30, 4)), value(nim(10 ** 30, 1)) == value(nim(10 ** 30 + 1), misere), \
+                  is_tame(nim(10 ** 30, 4)), value(nim(10 ** 30, 1)) == star(10 ** 30 + 1), \
                   value(101 * nim(2), misere) == value(50 * nim(2) + value(51 * nim(2), misere), misere)]";
     assert_eq!(shown(source).trim(), "[1000000005000, nim(1), true, true, true]");
 }
