@@ -18,6 +18,7 @@ mod loan;
 mod measure;
 mod moves;
 mod options;
+mod oracle;
 mod partizan;
 mod parts;
 mod placement;

@@ -49,23 +49,18 @@ type Around = Vec<(Compound, Vec<Value>)>;
 impl Solving<'_> {
     /// All that the rules try at a position that is no compound, in their order.
     pub fn moves(&mut self, position: Value) -> Result<Vec<Move>> {
-        self.moves_to(position, None)
+        self.moves_to(position, Movers::Impartial, None)
     }
 
     /// The same for one player.
     pub fn moves_of(&mut self, position: Value, player: Player) -> Result<Vec<Move>> {
-        let mut moves = vec![];
-        self.each_tried_by(position, Movers::Only(player), None, |tried| {
-            moves.push(tried);
-            true
-        })?;
-        Ok(moves)
+        self.moves_to(position, Movers::Only(player), None)
     }
 
     /// As [`Self::moves`], or with `heaps` at least those that leave one of them.
-    fn moves_to(&mut self, position: Value, heaps: Option<&[Whole]>) -> Result<Vec<Move>> {
+    fn moves_to(&mut self, position: Value, movers: Movers, heaps: Option<&[Whole]>) -> Result<Vec<Move>> {
         let mut moves = vec![];
-        self.each_tried(position, heaps.map(Only::Heaps), |tried| {
+        self.each_tried_by(position, movers, heaps.map(Only::Heaps), |tried| {
             moves.push(tried);
             true
         })?;
@@ -217,7 +212,7 @@ impl Solving<'_> {
         };
         let size = |&heap: &Value| self.heap.as_whole(*self.heap.parts(heap)?.1.first()?);
         let heaps: Option<Vec<_>> = promising.iter().map(size).collect();
-        let mut moves = self.moves_to(piece, heaps.as_deref())?;
+        let mut moves = self.moves_to(piece, Movers::Impartial, heaps.as_deref())?;
         moves.retain(|own| own.target.as_ref().is_ok_and(|target| promising.contains(target)));
         Ok(moves)
     }
