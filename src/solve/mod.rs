@@ -33,6 +33,7 @@ mod solver;
 mod summary;
 mod trail;
 mod typed;
+mod unknowns;
 
 pub use self::cycles::Exits;
 pub use self::dense::Proof;

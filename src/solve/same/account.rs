@@ -5,21 +5,23 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::proof::Proof;
 use crate::diagnostic::{Fault, Result, Span, counted};
 use crate::ir::{GameId, Rule};
 use crate::solve::encoded::NodeTable;
 use crate::solve::{Engine, Solving};
-use crate::value::{Heap, Node, RulesetId, Site};
+use crate::value::{Heap, Node, RulesetId, Site, Value};
 
 /// The work of testing a ruleset's lines, however its values are found.
 pub const BUDGET: u64 = 4_000_000;
 /// So many rulesets of one game get all of that. The nth after them gets about one part in n.
 const FULL_BUDGETS: u64 = 4;
-const LEAST_BUDGET: u64 = BUDGET / 256;
+pub const LEAST_BUDGET: u64 = BUDGET / 256;
 
 #[derive(Default)]
 pub struct Sameness {
     pub(super) accounts: FxHashMap<RulesetId, Account>,
+    pub(super) proofs: FxHashMap<RulesetId, Proof>,
     /// For each position whose lines have been read, the next on the way to its key.
     pub(super) steps: NodeTable,
     /// The lines of these are never used again.
@@ -38,6 +40,8 @@ pub struct Sameness {
 
 #[derive(Default)]
 pub(super) struct Account {
+    /// The credit that it started with.
+    pub budget: u64,
     /// Positions are tested while this is above 0.
     pub credit: i64,
     /// Whether the search has begun to use the lines.
@@ -55,6 +59,12 @@ impl Sameness {
     #[inline(always)]
     pub fn is_due(&self, ruleset: RulesetId) -> bool {
         !self.accounts.is_empty() && self.accounts.get(&ruleset).is_some_and(|account| account.credit > 0)
+    }
+
+    /// Whether the lines are proved for all that the position with these arguments leads to. Each target of a move or
+    /// a line then passes the `where` too.
+    pub fn is_proved(&self, heap: &Heap, ruleset: RulesetId, arguments: &[Value]) -> bool {
+        matches!(arguments, &[Value::Board(board)] if self.proofs.get(&ruleset).is_some_and(|proof| proof.covers(heap, board)))
     }
 
     /// Keeps only what is known of false lines, for the rulesets that the heap still has.
@@ -131,8 +141,14 @@ impl Solving<'_> {
             });
         }
         let Some(account) = same.accounts.get(&ruleset) else { return lines };
+        let proof = same.proofs.get(&ruleset);
+        let refusal = proof.and_then(|proof| proof.refusal);
+        lines.extend(refusal.map(|refusal| format!("  no proof of `same`: {}", self.explained(refusal))));
+        let proved =
+            proof.map(|proof| proof.sizes.len()).filter(|&sizes| sizes > 0 && account.tested.is_empty());
         let extent = match account.credit {
             _ if same.refuted.contains_key(&ruleset) => "a test has failed",
+            _ if let Some(sizes) = proved => &format!("proved for all boards of {}", counted(sizes, "size")),
             1.. if account.waiting.is_empty() => "the tests took in every position",
             _ => "the tests have spent their budget",
         };
@@ -147,7 +163,7 @@ impl Solving<'_> {
 }
 
 impl Account {
-    pub fn new(credit: u64) -> Self {
-        Self { credit: credit as i64, ..Self::default() }
+    pub fn new(budget: u64) -> Self {
+        Self { budget, credit: budget as i64, ..Self::default() }
     }
 }

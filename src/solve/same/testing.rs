@@ -5,13 +5,13 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::account::{Account, BUDGET};
+use super::account::{Account, BUDGET, LEAST_BUDGET};
 use super::matching::{Side, Unmatched};
 use crate::diagnostic::{Fault, Result, Span};
 use crate::eval::Movers;
 use crate::solve::Solving;
 use crate::theory::Player;
-use crate::value::{Node, RulesetId, Value};
+use crate::value::{Node, RulesetId, Site, Value};
 
 /// What a question costs that finds nothing to test, so that a table's answers are slowed only for a while.
 const IDLE: i64 = 8;
@@ -47,12 +47,46 @@ impl Solving<'_> {
     }
 
     fn test_lined(&mut self, ruleset: RulesetId, node: Node) -> Result<()> {
+        if self.prove_lined(ruleset, node)? {
+            return Ok(());
+        }
         let account = self.account(ruleset);
         if account.credit <= 0 || account.waiting.is_empty() && account.tested.contains(&node) {
             return Ok(());
         }
         // After any fault the tests start afresh, so that the same question meets it again.
         let account = std::mem::replace(account, Account::new(BUDGET));
+        *self.account(ruleset) = self.run_tests(ruleset, node, account)?;
+        Ok(())
+    }
+
+    /// Whether a proof covers the position, now if not before. All the proofs of a ruleset share one budget.
+    fn prove_lined(&mut self, ruleset: RulesetId, node: Node) -> Result<bool> {
+        let Site::Rules(_, Value::Board(board)) = self.heap.site(node) else { return Ok(false) };
+        if self.heap.ruleset(ruleset).mark.is_some() || self.solver.same.refuted.contains_key(&ruleset) {
+            return Ok(false);
+        }
+        let proof = self.solver.same.proofs.entry(ruleset).or_default();
+        let is_covered = proof.covers(&self.evaluator.heap, board);
+        if is_covered || proof.refusal.is_some() {
+            return Ok(is_covered);
+        }
+        let (mut proof, start) = (std::mem::take(proof), self.limits.work());
+        let budget = self.account(ruleset).budget.saturating_sub(proof.work);
+        let extend =
+            |solving: &mut Self| solving.attempt(budget, |solving| proof.extend(solving, ruleset, board));
+        proof.refusal = self.aside(extend)?.err();
+        proof.work += self.limits.work() - start;
+        let is_proved = proof.refusal.is_none();
+        self.solver.same.proofs.insert(ruleset, proof);
+        if is_proved {
+            // A few tests cost next to nothing, and guard against a fault in the proof.
+            self.run_tests(ruleset, node, Account::new(LEAST_BUDGET))?;
+        }
+        Ok(is_proved)
+    }
+
+    fn run_tests(&mut self, ruleset: RulesetId, node: Node, account: Account) -> Result<Account> {
         let mut tests = Tests { account, sides: FxHashMap::default(), is_cut: false };
         let budget = self.limits.pause_budget();
         let failure = self.aside(|solving| tests.run(solving, node));
@@ -67,8 +101,7 @@ impl Solving<'_> {
         {
             return Err(fault.clone());
         }
-        *self.account(ruleset) = tests.account;
-        Ok(())
+        Ok(tests.account)
     }
 }
 

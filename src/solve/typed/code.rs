@@ -2,16 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
-use super::lanes::{self, VectorLoop};
+use super::lanes::{self, Sieve, VectorLoop};
 use super::machine::{Code, Machine};
-use super::store::{Fail, KeyWriter, MOST_ITEMS, Run, Word, array, len, short_key};
+use super::store::{Fail, KeyWriter, LANES, MOST_ITEMS, Run, Word, array, len, short_key};
 use super::term::{Loop, Op, Piece, Register, Symbol, Term, Typed, UNUSED};
 use super::types::Type;
 use crate::ir::{Binary, Builtin, Comparison, Name};
 use crate::value::Value;
 
-/// So many turns of a loop are counted together.
-const TURNS: Word = 16;
+/// A loop with fewer turns left tests them one by one.
+const WORTH_SIFTING: usize = 6;
 
 pub struct Coder {
     /// Those of the variables, and then those of the constants.
@@ -121,33 +121,44 @@ impl Coder {
         steps.iter().map(|(register, term)| (*register, self.code(term))).collect()
     }
 
-    fn each(&mut self, &Loop { register, ref range, ref body, frees }: &Loop) -> Code {
+    fn each(&mut self, each: &Loop) -> Code {
+        let &Loop { register, ref range, ref body, frees } = each;
         let [first, count, step] = [&range.first, &range.count, &range.step].map(|term| self.code(term));
         let (steps, body) = body.opened();
-        let (test, body) = match body {
-            Term::If(parts) if let [test, rest, Term::Word(1)] = &**parts => (test, rest),
-            _ => (&Term::TRUE, body),
+        // A turn has an effect only if it passes its `if`, or else if it ends the loop.
+        let (test, body, matters) = match body {
+            Term::If(parts) if let [test, rest, Term::Word(1)] = &**parts => (test, rest, test.clone()),
+            _ => (&Term::TRUE, body, body.clone().negated()),
         };
+        let sieve = Sieve::new(each, &matters, &mut |word| self.constant(word));
+        self.vector_loops += usize::from(sieve.is_some());
         let outer = std::mem::replace(&mut self.enclosing, register);
         let (steps, test, body) = (self.steps(steps), self.code(test), self.code(body));
         self.enclosing = outer;
         closure(move |machine| {
-            let (mut next, count, step) = (first.run(machine)?, count.run(machine)?, step.run(machine)?);
+            let (mut next, mut left, step) = (first.run(machine)?, count.run(machine)?, step.run(machine)?);
             let top = machine.store.top;
             machine.vectors.holder = None;
-            for turn in 0..count {
-                if turn % TURNS == 0 {
-                    machine.tick((count - turn).min(TURNS) as u64)?;
+            while left > 0 {
+                let count = left.min(LANES as Word) as usize;
+                machine.tick(count as u64)?;
+                let sifted = sieve.as_ref().filter(|_| count >= WORTH_SIFTING).and_then(|sieve| {
+                    lanes::sift(sieve, machine.store, machine.registers, machine.vectors, next, count)
+                });
+                let mut turns = sifted.unwrap_or(u32::MAX) & ((1 << count) - 1);
+                while turns != 0 {
+                    machine.registers[register] =
+                        next.wrapping_add(step.wrapping_mul(turns.trailing_zeros().into()));
+                    take_steps(machine, &steps)?;
+                    if (sifted.is_some() || test.run(machine)? != 0) && body.run(machine)? == 0 {
+                        return Ok(0);
+                    }
+                    if frees {
+                        machine.store.top = top;
+                    }
+                    turns &= turns - 1;
                 }
-                machine.registers[register] = next;
-                take_steps(machine, &steps)?;
-                if test.run(machine)? != 0 && body.run(machine)? == 0 {
-                    return Ok(0);
-                }
-                if frees {
-                    machine.store.top = top;
-                }
-                next = next.wrapping_add(step);
+                (next, left) = (next.wrapping_add(step.wrapping_mul(LANES as Word)), left - LANES as Word);
             }
             Ok(1)
         })

@@ -1,4 +1,4 @@
-//! A comprehension with one loop, over words alone, is computed for many items at once.
+//! A comprehension with one loop, over words alone, is computed for many items at once. So is the test of any loop.
 //!
 //! Both sides of each `if` are computed. So a failure here proves nothing, and the loop is then run item by item.
 
@@ -38,13 +38,19 @@ pub struct VectorLoop {
     test: Option<u8>,
 }
 
+/// Finds the turns of a loop at which a test holds.
+pub struct Sieve {
+    program: Program,
+    test: u8,
+}
+
 /// An operand is the number of an earlier step.
 #[derive(Clone, Copy, PartialEq)]
 enum Step {
     /// The loop's own variable.
     Index,
-    /// The items at those indices of the array in a register.
-    Items(Register),
+    /// The items of the array in a register, so far after those indices.
+    Items(Register, Word),
     Register(Register),
     Add(u8, u8),
     Subtract(u8, u8),
@@ -82,9 +88,7 @@ impl VectorLoop {
         constant: &mut dyn FnMut(Word) -> Register,
         is_fixed: impl Fn(Register) -> bool,
     ) -> Option<Self> {
-        let Range { step: Term::Word(1), .. } = each.range else { return None };
-        let mut builder =
-            Builder { constant, steps: vec![], bound: vec![], index: each.register, test: None };
+        let mut builder = Builder::new(each, constant)?;
         let item = builder.pushed(&each.body)?;
         let (mut whole, mut changing, mut changes) = (Program::default(), Program::default(), vec![]);
         for (number, step) in (0..).zip(builder.steps) {
@@ -92,7 +96,7 @@ impl VectorLoop {
             use Step::*;
             let is_changing = match step {
                 Index => false,
-                Items(register) | Register(register) => !is_fixed(register),
+                Items(register, _) | Register(register) => !is_fixed(register),
                 Need(a) => any(&[a]),
                 Add(a, b)
                 | Subtract(a, b)
@@ -117,6 +121,16 @@ impl VectorLoop {
     }
 }
 
+impl Sieve {
+    /// For the test that follows the steps of a loop's body. Lane by lane it would be slower than the loop.
+    pub fn new(each: &Loop, test: &Term, constant: &mut dyn FnMut(Word) -> Register) -> Option<Self> {
+        let (mut builder, mut program) = (Builder::new(each, constant)?, Program::default());
+        let test = builder.bind(each.body.opened().0).and_then(|()| builder.value(test))?;
+        (0..).zip(&builder.steps).for_each(|(number, &step)| program.push(number, step));
+        builder.steps.iter().all(|step| !matches!(step, Step::Other(..))).then_some(Self { program, test })
+    }
+}
+
 impl Program {
     fn push(&mut self, number: u8, step: Step) {
         match step {
@@ -126,7 +140,25 @@ impl Program {
     }
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    fn new(each: &Loop, constant: &'a mut dyn FnMut(Word) -> Register) -> Option<Self> {
+        let Range { step: Term::Word(1), .. } = each.range else { return None };
+        Some(Self { constant, steps: vec![], bound: vec![], index: each.register, test: None })
+    }
+
+    /// How much the term is more than the loop's variable, if that is a constant.
+    fn offset(&self, term: &Term) -> Option<Word> {
+        match term {
+            &Term::Register(register) => (register == self.index).then_some(0),
+            Term::Op(Op::Binary(operator @ (Binary::Add | Binary::Subtract)), operands)
+                if let [Term::Register(register), Term::Word(amount)] = **operands =>
+            {
+                operator.on_numbers(0, amount).filter(|_| register == self.index)
+            }
+            _ => None,
+        }
+    }
+
     fn add(&mut self, step: Step) -> Option<u8> {
         let place = self.steps.iter().position(|&known| known == step).unwrap_or_else(|| {
             self.steps.push(step);
@@ -175,11 +207,11 @@ impl Builder<'_> {
                 }
             },
             Term::Op(Op::Item, operands)
-                if let [Term::Register(array), Term::Register(index)] = **operands
-                    && index == self.index
+                if let [Term::Register(array), ref index] = **operands
+                    && let Some(offset) = self.offset(index)
                     && self.step_of(array).is_none() =>
             {
-                Step::Items(array)
+                Step::Items(array, offset)
             }
             Term::Op(op, operands) => match (*op, self.value(&operands[0])?, self.value(&operands[1])?) {
                 (Op::Binary(Binary::Add), a, b) => Step::Add(a, b),
@@ -236,6 +268,23 @@ pub fn collect(
     Some(array)
 }
 
+/// A bit for each of up to [`LANES`] turns from `first` on at which the test holds, and perhaps for turns after them.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+pub fn sift(
+    sieve: &Sieve,
+    store: &mut Store,
+    registers: &[Word],
+    vectors: &mut Vectors,
+    first: Word,
+    count: usize,
+) -> Option<u32> {
+    vectors.holder = None;
+    let mut pass = Pass { store, registers, vectors: &mut vectors.lanes, first, count, written: 0 };
+    pass.compute::<LANES>(&sieve.program)?;
+    let tests = (0..).zip(&pass.vectors[usize::from(sieve.test) % MOST_STEPS].0);
+    Some(tests.fold(0, |bits, (lane, &holds)| bits | holds << lane) as u32)
+}
+
 struct Pass<'a> {
     store: &'a mut Store,
     registers: &'a [Word],
@@ -247,9 +296,9 @@ struct Pass<'a> {
 }
 
 impl Pass<'_> {
-    /// Takes up to `N` turns of the loop.
+    /// Takes the steps for the next `N` turns of the loop.
     #[inline(always)]
-    fn run<const N: usize>(&mut self, vector: &VectorLoop, program: &Program) -> Option<()> {
+    fn compute<const N: usize>(&mut self, program: &Program) -> Option<()> {
         let (first, count) = (self.first, self.count.min(N));
         for &(number, register) in &program.scalars {
             self.vectors[usize::from(number) % MOST_STEPS].0[..N].fill(self.registers[register]);
@@ -258,8 +307,9 @@ impl Pass<'_> {
             let at = |operand: u8| &self.vectors[usize::from(operand) % MOST_STEPS].0;
             let words: [Word; N] = match *step {
                 Step::Index => each(|lane| first.wrapping_add(lane as Word)),
-                Step::Items(register) => {
-                    let (array, from) = (self.registers[register], usize::try_from(first).ok()?);
+                Step::Items(register, offset) => {
+                    let (array, from) =
+                        (self.registers[register], usize::try_from(first.checked_add(offset)?).ok()?);
                     let items =
                         (from.checked_add(count)? <= len(array)).then(|| self.store.ahead(array, from))?;
                     each(|lane| items[lane])
@@ -284,6 +334,14 @@ impl Pass<'_> {
             };
             self.vectors[usize::from(*number) % MOST_STEPS].0[..N].copy_from_slice(&words);
         }
+        Some(())
+    }
+
+    /// Takes up to `N` turns of the loop.
+    #[inline(always)]
+    fn run<const N: usize>(&mut self, vector: &VectorLoop, program: &Program) -> Option<()> {
+        self.compute::<N>(program)?;
+        let (first, count) = (self.first, self.count.min(N));
         let at = |operand: u8| &self.vectors[usize::from(operand) % MOST_STEPS].0;
         let (items, out) = (at(vector.item), &mut self.store.words[self.store.top + self.written..][..LANES]);
         out[..N].copy_from_slice(&items[..N]);

@@ -153,7 +153,9 @@ impl Solving<'_> {
         let (Compiled { rulesets, compound, memory, findings, .. }, mut vectors) =
             (&mut **compiled, Default::default());
         let is_of_heaps = self.are_heaps(arguments);
-        let machine = Machine::new(self.again(), rulesets, memory, &mut vectors);
+        let is_proved = self.solver.same.is_proved(&self.heap, ruleset, arguments);
+        let mut machine = Machine::new(self.again(), rulesets, memory, &mut vectors);
+        machine.is_proved = is_proved;
         Search::new(machine, findings, *compound).answer(&key[1..], measure, is_of_heaps)
     }
 

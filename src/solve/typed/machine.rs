@@ -74,6 +74,8 @@ pub struct Machine<'a> {
     running: (usize, Register),
     /// The limit that made the code fail, if one did.
     pub fault: Option<Fault>,
+    /// Whether a proof of the `same` lines covers all that it will meet, so that neither they nor `where` need a test.
+    pub is_proved: bool,
 }
 
 /// The runs of words that each follow their length.
@@ -104,9 +106,21 @@ impl<'a> Machine<'a> {
         memory: &'a mut Memory,
         vectors: &'a mut Vectors,
     ) -> Self {
-        let (Memory { store, registers }, (options, wanted, is_missed, running, fault)) =
+        let (Memory { store, registers }, (options, wanted, is_missed, running, fault, is_proved)) =
             (memory, Default::default());
-        Self { solving, rulesets, store, registers, vectors, options, wanted, is_missed, running, fault }
+        Self {
+            solving,
+            rulesets,
+            store,
+            registers,
+            vectors,
+            options,
+            wanted,
+            is_missed,
+            running,
+            fault,
+            is_proved,
+        }
     }
 
     /// Puts so many options of a position in [`Self::options`], and says whether those are all. Their `where` tests
@@ -138,7 +152,7 @@ impl<'a> Machine<'a> {
 
     #[inline]
     pub fn has_tests(&self, key: &[u64]) -> bool {
-        self.rules(key).domain.is_some()
+        !self.is_proved && self.rules(key).domain.is_some()
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! `same` lines: of the positions that they join, the first to get into the table stands for all.
 
 use super::machine::runs;
-use super::search::{Search, run_at};
+use super::search::{Findings, Search, run_at};
 use super::store::{Run, need};
 use super::table::Entry;
 use crate::solve::measure::Measure;
@@ -10,6 +10,8 @@ use crate::solve::measure::Measure;
 const LARGEST_CLASS: usize = 256;
 /// How often the pieces of a position may fall apart again.
 const MOST_SPLITS: u32 = 256;
+/// So many keys get the value of another into the table. The first to be met are small, and are met again most often.
+const MOST_ALIASES: u32 = 1 << 16;
 
 /// The positions that a walk over the lines has found.
 struct Class {
@@ -62,13 +64,14 @@ impl Search<'_> {
     fn rely_on_lines(&mut self, key: &[u64], work: u64) -> Run<()> {
         let machine = &mut self.machine;
         let (ruleset, height) = (machine.rules(key).ruleset, machine.solving.height());
-        let tested = machine.solving.use_same(ruleset, work).and_then(|is_due| match is_due {
-            true => {
-                let position = machine.position(key)?;
-                machine.solving.heap.node(position).and_then(|node| machine.solving.test_same(node))
-            }
-            false => Ok(()),
-        });
+        let tested =
+            machine.solving.use_same(ruleset, work).and_then(|is_due| match is_due && !machine.is_proved {
+                true => {
+                    let position = machine.position(key)?;
+                    machine.solving.heap.node(position).and_then(|node| machine.solving.test_same(node))
+                }
+                false => Ok(()),
+            });
         machine.solving.unwind(height);
         machine.obey(tested)
     }
@@ -106,6 +109,9 @@ impl Search<'_> {
                 if runs(target).any(|piece| class.has(piece)) || !self.is_position(target, measure)? {
                     given += 1;
                 } else if key.len() + 1 < target.len() || self.findings.tables[measure].get(key).is_some() {
+                    if line >= rules.splitting_lines && key.len() + 1 == target.len() {
+                        self.alias(run_at(&class.keys, 0), key, measure)?;
+                    }
                     return Ok(Some(target.to_vec()));
                 } else if line < rules.splitting_lines {
                     // One part is the position without what is of no use, so the walk starts afresh from there.
@@ -121,5 +127,16 @@ impl Search<'_> {
             class.next = class.keys.len();
         }
         Ok(None)
+    }
+
+    /// Spares later walks from this key, if the other has a value.
+    fn alias(&mut self, key: &[u64], other: &[u64], measure: Measure) -> Run<()> {
+        let Findings { tables, aliases, .. } = &mut *self.findings;
+        let (Some(value @ Entry::Value(_)), ..MOST_ALIASES) = (tables[measure].get(other), *aliases) else {
+            return Ok(());
+        };
+        *aliases += 1;
+        let entered = tables[measure].insert(key, value, &mut self.machine.solving.limits);
+        self.machine.obey(entered)
     }
 }

@@ -37,6 +37,8 @@ pub struct Findings {
     pub solved: u64,
     /// How many positions were left to the general search.
     pub failed: u64,
+    /// How many keys have the value of another that `same` lines join to them.
+    pub aliases: u32,
     pub journal: Option<Journal>,
 }
 

@@ -25,6 +25,7 @@ mod proofs;
 mod prove;
 mod quotients;
 mod same;
+mod same_proofs;
 mod spellings;
 mod splits;
 mod theorems;

@@ -110,11 +110,29 @@ fn games_over_texts_agree_with_the_definitions() {
 }
 
 #[test]
+fn the_tests_of_long_loops_are_made_for_many_turns_at_once() {
+    let heads = [
+        "game g(row: text)",
+        r#"game g(row: text) where all(c == "x" or c == "." or c == "o" for c in row)"#,
+        r#"game g(row: text) where not any(row[i] == "o" and row[i + 1] == "o" for i in 0..<len(row) - 1)"#,
+    ];
+    let lines = [
+        r#"move self(put(row, i, "«.|o»")) for i in «0|1|3»..<len(row)«| - 1| - 2» if row[i] == "x" and row[i «+ 1|- 1|+ 2»] «==|!=» ".""#,
+        r#"move self(put(row, i, ".")) for i in 0..<len(row) with c = row[i], j = i + # if c == "o" and j < len(row) if row[j] == ".""#,
+        r#"move self(put(row, i, ".")) for i in 0..<len(row) - 1 if row[i] == "x" and (i == 0 or row[i - 1] == "." or i > 15)"#,
+        r#"move self(row[..<first(i for i in 0..<len(row) if row[i] != ".")]) if any(c != "." for c in row)"#,
+    ];
+    let plans = assert_agree(&heads, &lines, &[r#"g("..x...xo......x.xx.o..")"#, r#"g(".x..x.ox..")"#]);
+    assert!(plans.contains("vector loop"));
+}
+
+#[test]
 fn games_over_boards_agree_with_the_definitions() {
     let lines = [
         r#"move self(put(put(b, c, «"."|"%"»), d, b[c])) for c in cells(b), d in neighbours(b, c«|, true») if b[c] != "." and b[d] != "." and b[c] != b[d]"#,
         r#"move self(put(put(b, [(x, y), (x + dx, y + dy)], "."), (x + 2 * dx, y + 2 * dy), "x")) for (x, y) in cells(b, "x"), (dx, dy) in [(1, 0), (0, 1), (-1, 0)] if b[x + dx, y + dy] == "o" and b[x + 2 * dx, y + 2 * dy] «== "."|!= "x"»"#,
         r#"move self(«trim|»(put(b, [c] ++ ray(b, c, «(1, 0)|(0, -1)»), "%"))) for c in cells(b, "o")"#,
+        r#"move self(replace(b, b[c], «"."|"%"|"x"»)) for c in cells(b, "o")"#,
         r#"move sum(self(part) for part in regions(put(b, c, "%"))) for c in cells(b, ".") if len(neighbours(b, c)) «> 1|== 1»"#,
     ];
     assert_agree(&["game g(b: board)"], &lines, &[r#"g(board("xo.|ox."))"#]);

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use super::diagram::{Diagram, Diagrams};
-use super::unknown::{Letters, Unknown};
 use crate::diagnostic::Result;
+use crate::solve::unknowns::{Diagram, Diagrams, Letters, Unknown};
 use crate::value::{Heap, Sort, Value};
 
 /// What one parameter of the position holds.

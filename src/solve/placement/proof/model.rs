@@ -3,9 +3,9 @@
 use super::layout::{Holding, Layout};
 use super::moves::{Bars, Placings};
 use super::splits::Splitting;
-use super::unknown::Split;
 use crate::solve::Solving;
 use crate::solve::attempt::{Attempt, unfit};
+use crate::solve::unknowns::Split;
 use crate::theory::Player;
 use crate::value::{Heap, RulesetId, Value};
 

@@ -3,13 +3,11 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::diagram::{Diagram, States};
 use super::layout::{Holding, Layout};
-use super::reader::Reader;
-use super::unknown::{Split, Unknown};
 use crate::ir::{Definition, Rule};
 use crate::solve::Solving;
 use crate::solve::attempt::{Attempt, unfit};
+use crate::solve::unknowns::{Diagram, Reader, Split, States, Unknown};
 use crate::theory::Player;
 use crate::value::{RulesetId, Value};
 
@@ -73,7 +71,7 @@ impl Placings {
                 Rule::Same { .. } | Rule::Show(..) => {}
             }
         }
-        Ok(Self { dropped: reader.dropped.values().copied().max().unwrap_or(0), ..placings })
+        Ok(Self { dropped: reader.most_dropped(), ..placings })
     }
 
     /// The move to these arguments, wherever the reader reaches.
@@ -85,7 +83,8 @@ impl Placings {
         contents: &[Diagram],
         arguments: &[Unknown],
     ) -> Attempt<()> {
-        let Some(barred) = reader.diagrams.bars(reader.reach) else {
+        let is_open_at_start = |bars: &Vec<(usize, States)>| bars.iter().all(|bar| bar.1 & 1 == 0);
+        let Some(barred) = reader.diagrams.bars(reader.reach).filter(is_open_at_start) else {
             return unfit("needs an earlier move, or is barred only by several together");
         };
         let mut changes = vec![];

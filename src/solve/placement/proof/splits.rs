@@ -2,13 +2,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::diagram::States;
 use super::layout::{Holding, Layout, Spot};
 use super::moves::{Bars, Placing, Placings};
-use super::unknown::Split;
 use crate::solve::Solving;
 use crate::solve::attempt::{Attempt, unfit};
-use crate::value::{RulesetId, Value};
+use crate::solve::unknowns::{Split, States, are_connected};
+use crate::value::{Heap, RulesetId, Value};
 
 const PARTS_CONFLICT: &str = "its split can part two moves that conflict, or drop a move";
 
@@ -91,7 +90,7 @@ impl<'a> Splitting<'a> {
             {
                 let cells = [&own[..], others, &[cell]].concat();
                 solving.limits.tick(cells.len().pow(2) as u64)?;
-                if !self.are_connected(solving, split, cells) {
+                if !self.are_together(&solving.heap, split, cells) {
                     return unfit(PARTS_CONFLICT);
                 }
             }
@@ -99,24 +98,14 @@ impl<'a> Splitting<'a> {
         Ok(())
     }
 
-    fn are_connected(&self, solving: &Solving, split: Split, mut apart: Vec<usize>) -> bool {
-        let (heap, width) = (&solving.heap, self.layout.only_board().map_or(1, |(_, [width, _])| width));
-        let are_joined = |a: usize, b: usize| match split {
-            Split::Components(graph) => {
-                let around =
-                    self.layout.cells[a].item.int().and_then(|vertex| heap.item(graph, vertex as u64));
-                around.is_some_and(|around| heap.set_contains(around, self.layout.cells[b].item))
-            }
-            _ => {
-                let (across, down) = ((a % width).abs_diff(b % width), (a / width).abs_diff(b / width));
-                across + down <= 1 || across.max(down) == 1 && split == Split::Regions { diagonal: true }
-            }
+    fn are_together(&self, heap: &Heap, split: Split, cells: Vec<usize>) -> bool {
+        let Split::Components(graph) = split else {
+            return split.keeps_together(cells, self.layout.only_board().map_or(1, |(_, [width, _])| width));
         };
-        let mut open = Vec::from_iter(apart.pop());
-        while let Some(cell) = open.pop() {
-            open.extend(apart.extract_if(.., |&mut other| other == cell || are_joined(cell, other)));
-        }
-        apart.is_empty()
+        are_connected(cells, |a, b| {
+            let around = self.layout.cells[a].item.int().and_then(|vertex| heap.item(graph, vertex as u64));
+            around.is_some_and(|around| heap.set_contains(around, self.layout.cells[b].item))
+        })
     }
 
     /// A region is trimmed, so the rules meet each rectangle of the board as a board of its own. There they must give

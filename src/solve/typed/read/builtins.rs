@@ -179,6 +179,12 @@ impl Reader<'_, '_> {
                 }
                 .typed(Type::Board)
             }
+            Builtin::Replace => {
+                let operands =
+                    [board, self.argument(given, 1, &Type::Letter)?, self.argument(given, 2, &Type::Letter)?];
+                Term::apply(operands, |store, [board, old, new]| store.replace_letter(board, old, new))
+                    .typed(Type::Board)
+            }
             Builtin::Trim => Term::apply([board], |store, [board]| store.trim(board)).typed(Type::Board),
             Builtin::Regions => {
                 let operands = [board, self.argument(given, 1, &Type::Truth)?];
@@ -232,7 +238,6 @@ fn result_type(builtin: Builtin, first: &Type) -> Option<Type> {
         (Subsets | Tuples | Multisets | Permutations, _) => item().list().list(),
         (Rotations | Split, _) => like_first().list(),
         (Board, _) => Type::Board,
-        (Replace, _) if *first == Type::Board => Type::Board,
         (Replace, _) => Type::Text,
         (Rows, _) => Type::Text.list(),
         (Sort, _) => item().list(),

@@ -88,7 +88,10 @@ impl Reader<'_, '_> {
         for line in rules {
             let Rule::Same { target, .. } = line else { continue };
             let is_splitting = self.solving.definitions.program.spells_compound(target);
-            if !is_splitting || self.solving.heap.ruleset(member.ruleset).mark.is_none() {
+            // No search goes to a negative.
+            if !matches!(target.kind, ExprKind::Negate(_))
+                && (!is_splitting || self.solving.heap.ruleset(member.ruleset).mark.is_none())
+            {
                 let lines = |this: &mut Self| this.lines(game.rules_for(|rule| std::ptr::eq(rule, line)));
                 same.insert(
                     if is_splitting { splitting_lines } else { same.len() },

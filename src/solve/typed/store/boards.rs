@@ -88,6 +88,14 @@ impl Store {
         board(new, width(old))
     }
 
+    pub fn replace_letter(&mut self, whole: Word, old: Word, new: Word) -> Run {
+        let (old, new) = (fit(old)?, fit(new)?);
+        let replace = |letters: &mut [Word]| {
+            letters.iter_mut().for_each(|letter| *letter = if *letter == old { new } else { *letter })
+        };
+        board(self.changed(whole, replace)?, width(whole))
+    }
+
     pub fn trim(&mut self, board: Word) -> Run {
         let cells = self.cells(board, None)?;
         self.cut_out(board, cells)

@@ -116,6 +116,24 @@ impl KeyWriter {
         }
     }
 
+    /// Writes what [`Self::numbers`] would for the letters' codes, if those fit a word at the width that is likeliest.
+    #[inline(always)]
+    fn few_letters(&mut self, out: &mut Vec<u64>, store: &Store, letters: &[Word]) -> Option<()> {
+        let is_short = letters.len() <= SHORT;
+        let width = if is_short { 4 } else { store.alphabet.len().next_power_of_two().ilog2().max(1) };
+        let count = Some(width * letters.len() as u32).filter(|&count| count <= 64)?;
+        let (mut bits, mut all) = (0, 1);
+        for &letter in letters.iter().rev() {
+            // A letter without a code gives a number that is too wide.
+            let code = u64::from(store.codes.get(letter as usize)?.wrapping_sub(1));
+            (bits, all) = (bits << width | code, all | code);
+        }
+        (all >> width == 0 && (is_short || all >> (width - 1) == 1)).then(|| {
+            self.natural(out, width.into());
+            self.put(out, bits, count)
+        })
+    }
+
     #[inline(always)]
     pub fn value(&mut self, out: &mut Vec<u64>, store: &mut Store, word: Word, ty: &Type) -> Run<()> {
         match ty {
@@ -166,6 +184,9 @@ impl KeyWriter {
         let start = store.stack.len();
         match (ty, ty.part(0)) {
             (Type::Text | Type::Board | Type::List(_) | Type::Set(_), Type::Letter) => {
+                if self.few_letters(out, store, store.items(array)).is_some() {
+                    return Ok(());
+                }
                 for place in places(array) {
                     let code = store.code(store.words[place])?;
                     store.stack.push(code);
@@ -224,7 +245,15 @@ impl<'a> KeyReader<'a> {
     fn numbers(&mut self, store: &mut Store, count: usize) -> Run {
         let width = self.natural() as u32;
         store.make(count, |_, items| {
-            items.fill_with(|| if width == 0 { self.number() } else { self.take(width) as Word })
+            if width == 0 {
+                return items.fill_with(|| self.number());
+            }
+            for chunk in items.chunks_mut(IN_A_WORD[width as usize].into()) {
+                let mut bits = self.take(width * chunk.len() as u32);
+                for item in chunk {
+                    (*item, bits) = ((bits & ((1 << width) - 1)) as Word, bits >> width);
+                }
+            }
         })
     }
 

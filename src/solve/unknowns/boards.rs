@@ -18,13 +18,14 @@ impl Reader<'_, '_> {
         let (width, height, letters) = self.solving.heap.board_parts(board);
         let letters = letters.to_vec();
         self.spend(2 * letters.len())?;
-        let leaf = |letter| {
-            let text = self.solving.heap.letters(&[letter])?;
-            Ok(self.diagrams.leaf(self.solving.heap.keep(text)?))
-        };
-        Ok(Some(
-            Letters { width, height, letters: letters.into_iter().map(leaf).collect::<Attempt<_>>()? }.into(),
-        ))
+        let letters = letters.into_iter().map(|letter| self.leaf_of(letter)).collect::<Attempt<_>>()?;
+        Ok(Some(Letters { width, height, letters }.into()))
+    }
+
+    /// The letter with this code point.
+    pub fn leaf_of(&mut self, letter: Value) -> Attempt<Diagram> {
+        let text = self.solving.heap.letters(&[letter])?;
+        Ok(self.diagrams.leaf(self.solving.heap.keep(text)?))
     }
 
     /// The place of a cell among the letters, or `None` outside the board.
@@ -58,6 +59,21 @@ impl Reader<'_, '_> {
             self.solving.heap.board(board.width, &vec![Value::Int('.' as i64); board.letters.len()])?;
         let cells = self.call_builtin(builtin, &[&[blank], further].concat())?;
         Ok(self.solving.heap.iter(cells).collect())
+    }
+
+    /// The boards that a built-in makes by moving the cells. It is run on a board whose letters are their places.
+    fn images(&mut self, builtin: Builtin, board: &Letters) -> Attempt<Vec<Unknown>> {
+        self.spend(2 * board.letters.len())?;
+        let places = Vec::from_iter((0..board.letters.len() as i64).map(Value::Int));
+        let numbered = self.solving.heap.board(board.width, &places)?;
+        let (made, heap) = (self.call_builtin(builtin, &[numbered])?, &self.solving.heap);
+        let image = |image| {
+            let Value::Board(image) = image else { return None };
+            let (width, height, places) = heap.board_parts(image);
+            let letters = places.iter().map(|place| Some(board.letters[place.int()? as usize]));
+            Some(Unknown::Board(Letters { width, height, letters: letters.collect::<Option<_>>()? }.into()))
+        };
+        Ok(image(made).map_or_else(|| heap.iter(made).filter_map(image).collect(), |only| vec![only]))
     }
 
     /// A built-in whose arguments are in the order of its parameters. `None` where this has no way for it.
@@ -101,6 +117,12 @@ impl Reader<'_, '_> {
                 Unknown::Parts(parted(Split::Regions { diagonal: true }))
             }
             (Builtin::Trim, [], _) => Unknown::Part(parted(Split::Trim)),
+            (Builtin::Mirror | Builtin::Flip | Builtin::Transpose, [], _) => {
+                return Ok(self.images(builtin, &board)?.pop());
+            }
+            (Builtin::Symmetries, [], _) => Unknown::List(
+                self.images(builtin, &board)?.into_iter().map(|image| (image, Diagram::TRUE)).collect(),
+            ),
             _ => return Ok(None),
         }))
     }

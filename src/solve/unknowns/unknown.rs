@@ -59,6 +59,25 @@ pub enum Split {
     Trim,
 }
 
+impl Split {
+    /// Whether these cells of a board, if none is a wall, are sure to be in one part.
+    pub fn keeps_together(self, cells: Vec<usize>, width: usize) -> bool {
+        let Self::Regions { diagonal } = self else { return self == Self::Trim };
+        are_connected(cells, |a, b| {
+            let (across, down) = ((a % width).abs_diff(b % width), (a / width).abs_diff(b / width));
+            across + down <= 1 || diagonal && across.max(down) == 1
+        })
+    }
+}
+
+pub fn are_connected(mut apart: Vec<usize>, are_joined: impl Fn(usize, usize) -> bool) -> bool {
+    let mut open = Vec::from_iter(apart.pop());
+    while let Some(cell) = open.pop() {
+        open.extend(apart.extract_if(.., |&mut other| other == cell || are_joined(cell, other)));
+    }
+    apart.is_empty()
+}
+
 impl Unknown {
     pub fn known(&self) -> Option<Value> {
         if let Self::Known(value) = self { Some(*value) } else { None }

@@ -184,11 +184,8 @@ impl Diagrams {
         match self.vertex(diagram) {
             Vertex::Leaf(value) => Ok(Diagram(holds(*value).into())),
             // The commonest case by far: the letter of one cell.
-            Vertex::Fork(cell, next)
-                if let Some(values) =
-                    next.iter().map(|&next| self.constant(next)).collect::<Option<Vec<_>>>() =>
-            {
-                Ok(self.fork(*cell, values.into_iter().map(|value| Diagram(holds(value).into())).collect()))
+            Vertex::Fork(..) if let Some((cell, values)) = self.of_one_cell(diagram) => {
+                Ok(self.fork(cell, values.into_iter().map(|value| Diagram(holds(value).into())).collect()))
             }
             Vertex::Fork(..) => self.combine(&[diagram], &mut |values| Ok(holds(values[0]).into())),
         }
@@ -213,11 +210,27 @@ impl Diagrams {
         values
     }
 
-    /// The states that make a test fail, if it is just that no cell be in one, and none of them is a first state.
+    /// The test beside each value of the other diagram with which it can hold.
+    pub fn by_value(&mut self, test: Diagram, other: Diagram) -> Attempt<Vec<Diagram>> {
+        let mut cases = vec![];
+        for value in self.values(other, |_| 0) {
+            cases.push(self.test(other, |own| own == value).and_then(|is_value| self.and(test, is_value))?);
+        }
+        cases.retain(|&case| case != Diagram::FALSE);
+        Ok(cases)
+    }
+
+    /// The cell, and the value for each of its states, if it depends on just one.
+    pub fn of_one_cell(&self, diagram: Diagram) -> Option<(usize, Vec<Value>)> {
+        let Vertex::Fork(cell, next) = self.vertex(diagram) else { return None };
+        Some((*cell, next.iter().map(|&next| self.constant(next)).collect::<Option<_>>()?))
+    }
+
+    /// The states that make a test fail, by cell, if it is just that no cell be in one.
     pub fn bars(&self, mut test: Diagram) -> Option<Vec<(usize, States)>> {
         let mut bars = vec![];
         while let Vertex::Fork(cell, next) = self.vertex(test) {
-            test = next[0];
+            test = *next.iter().find(|&&next| next != Diagram::FALSE)?;
             let barred = |(state, &other): (usize, &Diagram)| match other {
                 Diagram::FALSE => Some(1 << state),
                 _ => (other == test).then_some(0),

@@ -247,12 +247,15 @@ impl Reader<'_, '_> {
             .iter()
             .enumerate()
             .try_for_each(|(place, argument)| self.admit(&game.position, place, argument))?;
-        let outer = self.enter(&arguments);
-        self.depth += 1;
-        let mut tests =
-            if self.depth < DEEPEST_CALL { self.conditions()? } else { return unfit("is recursive") };
-        (self.frame, self.depth) = (outer, self.depth - 1);
-        tests.retain(|test| !self.granted.contains(test));
+        let mut tests = vec![];
+        if self.heeds_where {
+            let outer = self.enter(&arguments);
+            self.depth += 1;
+            tests =
+                if self.depth < DEEPEST_CALL { self.conditions()? } else { return unfit("is recursive") };
+            (self.frame, self.depth) = (outer, self.depth - 1);
+            tests.retain(|test| !self.granted.contains(test));
+        }
         let is_piece = arguments
             .iter()
             .any(|argument| matches!(argument, Unknown::Part(part) if part.split != Split::Trim));

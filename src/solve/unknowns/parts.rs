@@ -36,6 +36,11 @@ impl Reader<'_, '_> {
         }
     }
 
+    /// The most cells in a part that any test has left out.
+    pub fn most_dropped(&self) -> usize {
+        self.dropped.values().copied().max().unwrap_or(0)
+    }
+
     /// Finds the largest part that fails a test of its size.
     fn sift(&mut self, whole: &Unknown, slot: Slot, test: &Expr) -> Attempt<()> {
         let address = std::ptr::from_ref(test).addr();

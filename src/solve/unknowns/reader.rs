@@ -19,6 +19,8 @@ pub struct Reader<'a, 's> {
     pub reach: Diagram,
     /// The tests of `where`, which hold at every position.
     pub granted: FxHashSet<Diagram>,
+    /// Off where every target is known to pass them.
+    pub heeds_where: bool,
     /// How many cells the position has.
     pub cells: usize,
     /// How many calls are open.
@@ -26,7 +28,7 @@ pub struct Reader<'a, 's> {
     /// The letter `#`.
     pub wall: Value,
     /// For each test on the parts of a split, by its address, the most cells in a part that it drops.
-    pub dropped: FxHashMap<usize, usize>,
+    pub(super) dropped: FxHashMap<usize, usize>,
 }
 
 pub const MAY_FAIL: &str = "may be an error";
@@ -44,6 +46,7 @@ impl<'a, 's> Reader<'a, 's> {
             frame: vec![],
             reach: Diagram::TRUE,
             granted,
+            heeds_where: true,
             cells,
             depth: 0,
             wall,
