@@ -42,7 +42,7 @@ impl Compiler<'_> {
                     };
                     clauses
                         .run(ev, |ev, clauses| clauses.each_run(ev, oracle, add))
-                        .and_then(|_| fold.finish(ev))
+                        .and_then(|_| fold.finish(ev, oracle))
                         .map_err(|fault| fault.at(span))
                 }));
             }
@@ -52,7 +52,10 @@ impl Compiler<'_> {
                     let item = item.get(ev, oracle)?;
                     fold.add(ev, oracle, item).map_err(|fault| fault.at(place))
                 };
-                clauses.each(ev, oracle, add).and_then(|_| fold.finish(ev)).map_err(|fault| fault.at(span))
+                clauses
+                    .each(ev, oracle, add)
+                    .and_then(|_| fold.finish(ev, oracle))
+                    .map_err(|fault| fault.at(span))
             }));
         }
         if stops_early && matches!(items.kind, ExprKind::Range { .. }) {
@@ -62,7 +65,7 @@ impl Compiler<'_> {
                 let walked = source
                     .open(ev, oracle, builtin.name())
                     .and_then(|items| ev.walk(items, |ev, item| fold.add(ev, oracle, item)));
-                walked.and_then(|_| fold.finish(ev)).map_err(|fault| fault.at(span))
+                walked.and_then(|_| fold.finish(ev, oracle)).map_err(|fault| fault.at(span))
             }));
         }
         let items = self.expr(items)?;
@@ -122,13 +125,13 @@ impl Evaluator {
         }
         let mut fold = Fold::new(builtin, self);
         self.walk(cursor, |ev, item| fold.add(ev, oracle, item))?;
-        fold.finish(self)
+        fold.finish(self, oracle)
     }
 
     pub(super) fn fold_several(&mut self, oracle: Lent, builtin: Builtin, items: &[Value]) -> Result<Value> {
         let mut fold = Fold::new(builtin, self);
         items.iter().try_for_each(|&item| fold.add(self, oracle, item).map(drop))?;
-        fold.finish(self)
+        fold.finish(self, oracle)
     }
 }
 
@@ -324,7 +327,7 @@ impl Fold {
     }
 
     /// The numbers and forms are added up first, and stand beside the positions as one.
-    fn finish_sum(&self, ev: &mut Evaluator, number: Option<Value>) -> Result<Value> {
+    fn finish_sum(&self, ev: &mut Evaluator, oracle: Lent, number: Option<Value>) -> Result<Value> {
         let mut value = number;
         if let Some(forms) = self.forms {
             let number = ev.short("`sum`", number.unwrap_or(Value::Int(0)))?;
@@ -336,11 +339,11 @@ impl Fold {
         }
         let sum = ev.heap.compound(crate::theory::Compound::Disjunctive, &ev.stack[self.start..])?;
         ev.stack.truncate(self.start);
-        value.map_or(Ok(sum), |value| ev.add_to_position(sum, value))
+        value.map_or(Ok(sum), |value| ev.add_to_position(oracle, sum, value))
     }
 
     #[inline]
-    fn finish(self, ev: &mut Evaluator) -> Result<Value> {
+    fn finish(self, ev: &mut Evaluator, oracle: Lent) -> Result<Value> {
         use FoldKind::*;
         ev.heap.floor = self.floor;
         let so_far = match self.so_far {
@@ -351,7 +354,9 @@ impl Fold {
             other => other,
         };
         match (self.kind, so_far) {
-            (Sum, _) if ev.stack.len() > self.start || self.forms.is_some() => self.finish_sum(ev, so_far),
+            (Sum, _) if ev.stack.len() > self.start || self.forms.is_some() => {
+                self.finish_sum(ev, oracle, so_far)
+            }
             (_, Some(value)) => Ok(value),
             (Sort, None) => {
                 ev.heap.sort_within_limits(&mut ev.stack[self.start..])?;

@@ -150,7 +150,7 @@ impl Evaluator {
 
     fn with_value(&mut self, oracle: Lent, [game, value]: [Value; 2], spans: [Span; 2]) -> Result<Value> {
         let position = self.position(oracle, game).map_err(|fault| fault.at(spans[0]))?;
-        self.add_to_position(position, value).map_err(|fault| fault.at(spans[1]))
+        self.add_to_position(oracle, position, value).map_err(|fault| fault.at(spans[1]))
     }
 
     fn copies(&mut self, oracle: Lent, count: Value, game: Value, spans: &[Span; 2]) -> Result<Value> {

@@ -43,6 +43,9 @@ pub trait Oracle {
         answers: &mut Vec<Value>,
     );
 
+    /// Whether the position is partizan, if only by an option that a short search finds.
+    fn is_partizan(&mut self, ev: &mut Evaluator, position: Value) -> Result<bool>;
+
     fn foresee(&mut self, ev: &mut Evaluator, questions: Vec<Foreseen>) -> Result<()>;
 
     fn request(&mut self, ev: &mut Evaluator, kind: ReportKind, request: Request) -> Result<Value>;

@@ -180,9 +180,9 @@ impl Evaluator {
     }
 
     /// The sum of two, of which one is a position and the other may be a value.
-    pub(super) fn add_to_position(&mut self, position: Value, value: Value) -> Result<Value> {
+    pub(super) fn add_to_position(&mut self, oracle: Lent, position: Value, value: Value) -> Result<Value> {
         let short = self.short("`+`", value)?;
-        if value.sort() == Sort::Number && short != Short::ZERO && !self.heap.is_partizan(position) {
+        if value.sort() == Sort::Number && short != Short::ZERO && !oracle.is_partizan(self, position)? {
             let shown = self.brief(value);
             let fault = Fault::new("a position is needed here, not a number").label(format!("got {shown}"));
             return Err(fault.hint(match self.heap.clamped(value) {

@@ -7,6 +7,7 @@ use super::{Solver, Solving};
 use crate::diagnostic::{Fault, Reason, Result};
 use crate::eval::Evaluator;
 use crate::theory::exact::Whole;
+use crate::theory::partizan::Short;
 use crate::theory::values::{Law, Length, Nimber, Outcome, Tameness};
 use crate::theory::{Compound, Play};
 use crate::value::{Copies, Node, Slice, Value};
@@ -25,6 +26,12 @@ macro_rules! settled {
 #[cold]
 pub fn too_wide() -> Fault {
     Fault::because(Reason::Overflow, "a limit was reached: a value of this position does not fit in 64 bits")
+}
+
+/// A birthday as a table holds it.
+pub fn day(birthday: Whole) -> Result<Encoded> {
+    let day = u64::try_from(birthday).ok().map(Length);
+    day.filter(|day| day.next() < Length::ENDLESS).map(Encoded::from).ok_or_else(too_wide)
 }
 
 /// A law's result for KS values, unless their sum has grown too large.
@@ -110,12 +117,8 @@ impl Solving<'_> {
                 })
             }
             Measure::Birthday if matches!(kind, Compound::Disjunctive | Compound::Selective) => self
-                .add_pieces(pieces, measure, |_, total, day, count| {
-                    let sum = u64::try_from(count * Length::from(day).0 + Length::from(total).0).map(Length);
-                    sum.ok()
-                        .filter(|sum| sum.next() < Length::ENDLESS)
-                        .map(Encoded::from)
-                        .ok_or_else(too_wide)
+                .add_pieces(pieces, measure, |_, total, own, count| {
+                    day(count * Length::from(own).0 + Length::from(total).0)
                 }),
             Measure::Finite | Measure::Form | Measure::MisereForm | Measure::Birthday => Ok(None),
         }
@@ -126,30 +129,29 @@ impl Solving<'_> {
         if matches!(measure, Measure::Wins(_, Play::Misere)) {
             return Ok(None);
         }
-        let found = match pieces.kind() {
-            Compound::Disjunctive => {
-                self.add_pieces(pieces, Measure::Canonical, |solving, total, value, count| {
-                    let Evaluator { heap, limits, .. } = &mut *solving.evaluator;
-                    let copies = if count.is_one() {
-                        value.into()
-                    } else {
-                        heap.shorts.times(&count, value.into(), limits)?
-                    };
-                    heap.shorts.add(total.into(), copies, limits).map(Encoded::from)
-                })?
+        let mut terms = vec![];
+        if pieces.kind() == Compound::Disjunctive {
+            for Copies { piece, count } in self.heap.copies(pieces).collect::<Vec<_>>() {
+                let value = match self.entry(piece, Measure::Canonical)? {
+                    Found::Known(value) => Short::from(value),
+                    other => return self.limits.tick(pieces.len() as u64).map(|()| Some(other)),
+                };
+                let Evaluator { heap, limits, .. } = &mut *self.evaluator;
+                terms.push(if count.is_one() { value } else { heap.shorts.times(&count, value, limits)? });
             }
-            kind => {
-                self.refuse_partizan(kind, self.heap.items(pieces))?;
-                Some(match self.look_up(Value::Compound(pieces), Measure::Grundy(Play::Normal))? {
-                    Found::Known(grundy) => {
-                        Found::Known(self.heap.shorts.nimber(&Nimber::from(grundy).0.into()).into())
-                    }
-                    other => other,
-                })
-            }
-        };
-        let Some(Found::Known(value)) = found else { return Ok(found) };
-        Ok(Some(Found::Known(self.of_value(value.into(), measure))))
+        } else {
+            self.refuse_partizan(pieces.kind(), self.heap.items(pieces))?;
+            let grundy = match self.look_up(Value::Compound(pieces), Measure::Grundy(Play::Normal))? {
+                Found::Known(grundy) => Nimber::from(grundy),
+                other => return Ok(Some(other)),
+            };
+            terms.push(self.heap.shorts.nimber(&grundy.0.into()));
+        }
+        let Evaluator { heap, limits, .. } = &mut *self.evaluator;
+        Ok(Some(Found::Known(match measure {
+            Measure::Wins(player, _) => heap.shorts.wins_sum(player, &terms, limits)?.into(),
+            _ => heap.shorts.sum(&terms, limits)?.into(),
+        })))
     }
 
     /// A law in which every copy of a piece counts. `add` takes the total so far, a piece's value and its count.

@@ -102,6 +102,14 @@ impl Oracle for Asked<'_> {
         }
     }
 
+    fn is_partizan(&mut self, ev: &mut Evaluator, position: Value) -> Result<bool> {
+        let search = |solving: &mut Solving| {
+            let impartial = |solving: &mut Solving| solving.nimber(position).map(|_| Some(false));
+            solving.either(position, impartial, |_| Ok(Some(true)))
+        };
+        Ok(ev.heap.is_partizan(position) || self.with(ev).within_share(8, search)?.known() == Some(true))
+    }
+
     fn foresee(&mut self, ev: &mut Evaluator, questions: Vec<Foreseen>) -> Result<()> {
         let (mut solving, mut jobs) = (self.with(ev), vec![]);
         for Foreseen { question, ruleset, arguments, weight } in questions {

@@ -1,15 +1,18 @@
 //! The values, outcomes and best moves of partizan positions, from the one search.
 
-use super::Solving;
 use super::encoded::Encoded;
+use super::laws::day;
 use super::measure::Measure;
 use super::parts::GRUNDY;
+use super::{Figure, Solving};
 use crate::diagnostic::{Fault, Reason, Result};
 use crate::eval::Evaluator;
 use crate::theory::partizan::{Short, Winner};
 use crate::theory::values::{Nimber, Outcome};
 use crate::theory::{Play, Player};
-use crate::value::{Node, RulesetId, Value};
+use crate::value::{Node, RulesetId, Site, Value};
+
+const CYCLE_BUDGET: u64 = 1 << 18;
 
 impl Solving<'_> {
     /// Does the first, unless the position is partizan, or turns out to be by some option. Then it does the second.
@@ -34,16 +37,20 @@ impl Solving<'_> {
 
     /// The canonical form of any position in normal play.
     pub fn short(&mut self, position: Value) -> Result<Short> {
-        let impartial = |solving: &mut Self| {
-            let grundy = match solving.wide_grundy(position, Play::Normal)? {
-                Some(grundy) => grundy,
-                None => solving.grundy(position, Play::Normal)?.0.into(),
-            };
-            Ok(solving.heap.shorts.nimber(&grundy))
+        let general = |solving: &mut Self, measure| solving.value(position, measure).map(Short::from);
+        // Without a nimber there is a cycle, which either question refuses in its own words.
+        let impartial =
+            |solving: &mut Self| solving.nimber(position)?.map_or_else(|| general(solving, GRUNDY), Ok);
+        self.either(position, impartial, |solving| general(solving, Measure::Canonical))
+    }
+
+    /// The value of an impartial position, unless a cycle keeps it from having one.
+    pub(super) fn nimber(&mut self, position: Value) -> Result<Option<Short>> {
+        let grundy = match self.wide_grundy(position, Play::Normal)? {
+            None => self.finite_encoded(position, GRUNDY)?.ok().map(|grundy| Nimber::from(grundy).0.into()),
+            wide => wide,
         };
-        self.either(position, impartial, |solving| {
-            solving.value(position, Measure::Canonical).map(Short::from)
-        })
+        Ok(grundy.map(|grundy| self.heap.shorts.nimber(&grundy)))
     }
 
     pub fn winner(&mut self, position: Value, play: Play) -> Result<Winner> {
@@ -52,7 +59,32 @@ impl Solving<'_> {
     }
 
     pub fn wins_first(&mut self, position: Value, player: Player, play: Play) -> Result<bool> {
-        self.value(position, Measure::Wins(player, play)).map(bool::from)
+        let measure = Measure::Wins(player, play);
+        match self.early_cycle(position)? {
+            Some(cycle) => Err(self.has_cycle(position, measure, &cycle)),
+            None => self.value(position, measure).map(bool::from),
+        }
+    }
+
+    /// A search for a win may end before it meets a cycle. So that a small game is refused whichever move comes first,
+    /// each ruleset has a little work for a search of all its positions.
+    fn early_cycle(&mut self, position: Value) -> Result<Option<String>> {
+        for piece in Vec::from_iter(self.heap.leaves(position)) {
+            let Value::Atom(node) = piece else { continue };
+            let Site::Rules(ruleset, _) = self.heap.site(node) else { continue };
+            let (spent, start) =
+                (self.solver.cycle_work.get(&ruleset).copied().unwrap_or(0), self.limits.work());
+            if spent >= CYCLE_BUDGET {
+                continue;
+            }
+            let search = |solving: &mut Self| Ok(solving.finite_encoded(piece, Measure::Birthday)?.err());
+            match self.within(CYCLE_BUDGET - spent, search) {
+                Ok(Figure::Known(cycle)) => return Ok(Some(cycle)),
+                Err(fault) if !fault.is(Reason::Memory) => return Err(fault),
+                _ => *self.solver.cycle_work.entry(ruleset).or_default() += self.limits.work() - start,
+            }
+        }
+        Ok(None)
     }
 
     /// The player's options after which the opponent, moving first, loses.
@@ -119,6 +151,17 @@ impl Solving<'_> {
         self.heap.shorts.outcome(value).wins_first(player).into()
     }
 
+    /// The birthday of a position that plays as a canonical form does, if it is such a one.
+    pub(super) fn birthday_played(
+        &mut self,
+        ruleset: RulesetId,
+        arguments: Value,
+    ) -> Result<Option<Encoded>> {
+        let Some(value) = self.value_played(ruleset, arguments)? else { return Ok(None) };
+        let Evaluator { heap, limits, .. } = &mut *self.evaluator;
+        day(heap.shorts.birthday(value, limits)?).map(Some)
+    }
+
     /// A partizan measure by some other way than the general search.
     pub(super) fn partizan_shortcut(
         &mut self,
@@ -138,10 +181,12 @@ impl Solving<'_> {
             return Ok(Some(self.of_value(value.into(), measure)));
         }
         if !self.heap.is_partizan(Value::Atom(node)) && !self.solver.mixed.contains(&ruleset) {
-            let position = Value::Atom(node);
+            // No rule asks for this. If it comes back to a position whose moves are being listed, that is a cycle.
+            let (position, expanding) = (Value::Atom(node), std::mem::take(&mut self.solver.expanding));
             let found =
-                self.either(position, |solving| solving.as_impartial(position, measure), |_| Ok(None))?;
-            if found.is_some() {
+                self.either(position, |solving| solving.as_impartial(position, measure), |_| Ok(None));
+            self.solver.expanding = expanding;
+            if let found @ Some(_) = found? {
                 return Ok(found);
             }
             self.solver.mixed.insert(ruleset);
@@ -155,14 +200,8 @@ impl Solving<'_> {
 
     /// `None` where a cycle keeps it from having one.
     fn as_impartial(&mut self, position: Value, measure: Measure) -> Result<Option<Encoded>> {
-        if let Measure::Wins(_, play) = measure {
-            let outcome = self.outcome(position, play)?;
-            return Ok((outcome != Outcome::Draw).then(|| (outcome == Outcome::Bad).into()));
-        }
-        let grundy = match self.wide_grundy(position, Play::Normal)? {
-            None => self.finite_encoded(position, GRUNDY)?.ok().map(|grundy| Nimber::from(grundy).0.into()),
-            wide => wide,
-        };
-        Ok(grundy.map(|grundy| self.heap.shorts.nimber(&grundy).into()))
+        let Measure::Wins(_, play) = measure else { return Ok(self.nimber(position)?.map(Encoded::from)) };
+        let outcome = self.outcome(position, play)?;
+        Ok((outcome != Outcome::Draw).then(|| (outcome == Outcome::Bad).into()))
     }
 }

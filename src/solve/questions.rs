@@ -140,25 +140,27 @@ impl Solving<'_> {
     }
 
     pub(super) fn value(&mut self, position: Value, measure: Measure) -> Result<Encoded> {
-        self.finite_encoded(position, measure)?.map_err(|cycle| {
-            let name = match measure {
-                Measure::Suspense(_) => "suspense",
-                Measure::Genus => "genus",
-                Measure::Grundy(Play::Misere) | Measure::Tameness => "misère Grundy value",
-                Measure::Foreclosed(_) => "foreclosed value",
-                Measure::MisereForm => "misère form",
-                Measure::Birthday => "birthday",
-                Measure::Grundy(Play::Normal) | Measure::Outcome(_) | Measure::Ks(_) => "value",
-                Measure::Finite | Measure::Form | Measure::Canonical => "value",
-                Measure::Wins(..) => "outcome",
-            };
-            Fault::new(format!("{} has no {name}: the game has a cycle", self.brief(position)))
-                .note(format!("play can go round {cycle}"))
-                .hint(match measure.is_partizan() {
-                    true => "a partizan game must come to an end, even if one player makes all the moves",
-                    false => "`outcome` and `ks` work with cycles, and so does `grundy` in normal play",
-                })
-        })
+        self.finite_encoded(position, measure)?.map_err(|cycle| self.has_cycle(position, measure, &cycle))
+    }
+
+    pub(super) fn has_cycle(&self, position: Value, measure: Measure, cycle: &str) -> Fault {
+        let name = match measure {
+            Measure::Suspense(_) => "suspense",
+            Measure::Genus => "genus",
+            Measure::Grundy(Play::Misere) | Measure::Tameness => "misère Grundy value",
+            Measure::Foreclosed(_) => "foreclosed value",
+            Measure::MisereForm => "misère form",
+            Measure::Birthday => "birthday",
+            Measure::Grundy(Play::Normal) | Measure::Outcome(_) | Measure::Ks(_) => "value",
+            Measure::Finite | Measure::Form | Measure::Canonical => "value",
+            Measure::Wins(..) => "outcome",
+        };
+        Fault::new(format!("{} has no {name}: the game has a cycle", self.brief(position)))
+            .note(format!("play can go round {cycle}"))
+            .hint(match measure.is_partizan() {
+                true => "a partizan game must come to an end, even if one player makes all the moves",
+                false => "`outcome` and `ks` work with cycles, and so does `grundy` in normal play",
+            })
     }
 
     pub(super) fn genus(&mut self, position: Value) -> Result<Vec<Value>> {

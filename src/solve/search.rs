@@ -191,6 +191,12 @@ impl Solving<'_> {
             Site::Rules(ruleset, arguments) if measure.is_partizan() => {
                 self.partizan_shortcut(node, ruleset, arguments, measure)
             }
+            Site::Rules(ruleset, arguments)
+                if measure == Measure::Birthday
+                    && let found @ Some(_) = self.birthday_played(ruleset, arguments)? =>
+            {
+                Ok(found)
+            }
             // The search refuses it.
             Site::Rules(..)
                 if measure.movers(false) == Movers::Impartial && self.heap.is_partizan(Value::Atom(node)) =>

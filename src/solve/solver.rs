@@ -52,6 +52,8 @@ pub struct Solver {
     pub(super) options: Vec<Short>,
     /// The rulesets without a line for one player whose positions have yet turned out to have no Grundy value.
     pub(super) mixed: FxHashSet<RulesetId>,
+    /// The work that has gone into seeking the cycles of each ruleset in partizan games.
+    pub(super) cycle_work: FxHashMap<RulesetId, u64>,
     /// Whether rules are being read for a faster method.
     pub(super) is_attempting: bool,
     /// Whether a look-up must start no search, since that might never end.
@@ -120,7 +122,7 @@ impl Solver {
         self.tables[Measure::Form].truncate(0);
         self.tables[Measure::MisereForm].truncate(0);
         self.tables[Measure::Canonical].truncate(0);
-        self.mixed.clear();
+        (self.mixed, self.cycle_work) = Default::default();
         self.cycles.fill_with(|| None);
         self.smith.truncate(heap.node_count());
         (self.couples, self.inquiries, self.quotients) = Default::default();

@@ -102,7 +102,7 @@ pub fn atomic_weight(Given { ev, .. }: &mut Given, g: Short) -> Result<Short> {
     }
     let value = ev.heap.short_value(g)?;
     let fault =
-        Fault::new("only an all-small value has an atomic weight").label(format!("got {}", ev.brief(value)));
+        Fault::new("`atomic_weight` needs an all-small value").label(format!("got {}", ev.brief(value)));
     Err(fault.hint("test with `is_all_small`; of other values, ask for `mean` and `temperature`"))
 }
 

@@ -197,7 +197,7 @@ impl Teacher<'_, '_> {
                 format!("The canonical form is {}{order}.", compact(self.solving, value))
             }
             Figure::Absent => {
-                let cycle = self.solving.finite_value(position, Measure::Finite)?.err().unwrap_or_default();
+                let cycle = self.solving.finite_value(position, Measure::Birthday)?.err().unwrap_or_default();
                 format!("There is no value, since play can go round {cycle}.")
             }
             Figure::LeftOut => "The value is left out, as it takes long: ask for it with `value`.".to_owned(),

@@ -12,6 +12,9 @@ use crate::limits::with_stack;
 use crate::theory::Player;
 use crate::theory::exact::Whole;
 
+/// CGSuite gives braces to a form that needs a bar of this length.
+const LONGEST_BAR: usize = 4;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Notation {
     /// Kalmar's own: `2 * ↑ + *3`, `{{2 | 1} | 0}`.
@@ -197,19 +200,19 @@ impl<'a> Speller<'a> {
     /// A player's only option, if it drops its braces for a longer bar beside it.
     fn unbraced(&mut self, side: &[Short], shift: &Dyadic) -> Option<Short> {
         let (&[option], Notation::CgSuite) = (side, self.notation) else { return None };
-        matches!(self.shape(option, shift), Shape::Braces).then_some(option)
+        (matches!(self.shape(option, shift), Shape::Braces) && self.bars(option, shift) < LONGEST_BAR)
+            .then_some(option)
     }
 
     fn bars(&mut self, g: Short, shift: &Dyadic) -> usize {
-        let inner = self.shorts.sides(g).map(|side| self.unbraced(side, shift));
-        if inner == [None; 2] {
+        if self.notation != Notation::CgSuite {
             return 1;
         }
         if let Some(&bars) = self.bars.get(&(g, shift.clone())) {
             return bars;
         }
-        let bars =
-            with_stack(|| inner.into_iter().flatten().fold(0, |most, g| self.bars(g, shift).max(most))) + 1;
+        let inner = with_stack(|| self.shorts.sides(g).map(|side| self.unbraced(side, shift)));
+        let bars = 1 + inner.into_iter().flatten().fold(0, |most, g| self.bars(g, shift).max(most));
         self.bars.insert((g, shift.clone()), bars);
         bars
     }

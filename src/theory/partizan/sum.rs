@@ -3,12 +3,15 @@
 use dashu_int::ops::{BitTest, UnsignedAbs};
 use rustc_hash::FxHashMap;
 
-use super::store::{Short, Shorts, remember};
+use super::store::{Node, Short, Shorts, remember};
 use crate::diagnostic::Result;
 use crate::limits::{Limits, with_stack};
 use crate::theory::Player;
 use crate::theory::exact::Whole;
 use crate::theory::exact::whole::{bits, make_room};
+
+/// Below this nimber, or so many ups, it is quicker to try each move in a sum than to weigh incentives.
+const LARGE: u32 = 64;
 
 impl Shorts {
     pub fn add(&mut self, g: Short, h: Short, limits: &mut Limits) -> Result<Short> {
@@ -31,9 +34,12 @@ impl Shorts {
         if let Some(&sum) = self.known.sums.get(&(g, h)) {
             return Ok(sum);
         }
-        let sum = match self.beside_nimber(g, h, limits)? {
-            Some(sum) => sum,
-            None => self.with_sides(|shorts, sides| {
+        let sum = if self.outweighs(g, h, limits)? {
+            self.map_options(g, limits, |shorts, _, option, limits| shorts.add(option, h, limits))?
+        } else if self.outweighs(h, g, limits)? {
+            self.map_options(h, limits, |shorts, _, option, limits| shorts.add(g, option, limits))?
+        } else {
+            self.with_sides(|shorts, sides| {
                 shorts.gather(g, sides, limits, |shorts, _, option, limits| shorts.add(option, h, limits))?;
                 shorts.gather(h, sides, limits, |shorts, _, option, limits| shorts.add(g, option, limits))?;
                 // By number translation, a number only shifts the options, and they stay canonical.
@@ -42,32 +48,60 @@ impl Shorts {
                 } else {
                     shorts.simplify(sides, limits)
                 }
-            })?,
+            })?
         };
         remember(&mut self.known.sums, (g, h), sum, limits)
     }
 
-    /// The sum, if one part is a large nimber in which nobody need move. By the gift horse principle that takes one
-    /// comparison a move, where the search for dominated options would compare every two.
-    fn beside_nimber(&mut self, g: Short, h: Short, limits: &mut Limits) -> Result<Option<Short>> {
-        let is_large = |g| self.as_up_star(g).is_some_and(|g| g.ups.is_zero() && bits(&g.star) > 2);
-        let (g, nimber) = if is_large(g) {
-            (h, g)
-        } else if is_large(h) {
-            (g, h)
-        } else {
-            return Ok(None);
+    /// Whether `h` has a large nimber or many ups, and each move in it gains no more than some move in the hot game
+    /// `g`. Then their sum needs none of the many followers of `h`.
+    fn outweighs(&mut self, g: Short, h: Short, limits: &mut Limits) -> Result<bool> {
+        let (hot, other) = (self.node(g), self.node(h));
+        // Nothing within g passes this, so its incentives do not lead back here.
+        let is_large =
+            other.remote_star > hot.remote_star.max(LARGE) || other.many_ups > hot.many_ups.max(LARGE);
+        let Some(value) =
+            other.up_star.as_ref().filter(|_| is_large && hot.sections[0].stop > hot.sections[1].stop)
+        else {
+            return Ok(false);
         };
-        let sum =
-            self.map_options(g, limits, |shorts, _, option, limits| shorts.add(option, nimber, limits))?;
-        for place in self.unfold(nimber, Player::Left, limits)? {
-            limits.tick(1)?;
-            let option = self.add(g, self.option(place), limits)?;
-            if self.at_most(sum, option, limits)? || self.at_most(option, sum, limits)? {
-                return Ok(None);
+        let is_nimber = value.ups.is_zero();
+        for player in Player::BOTH {
+            let gains = self.incentives(g, player, limits)?;
+            let lesser = if is_nimber {
+                // Its incentives are nimbers, of which all the remote ones compare alike.
+                let remote = gains.iter().map(|&gain| self.node(gain).remote_star).max().unwrap_or(0);
+                limits.reserve(remote.into(), 3 * size_of::<Node>(), "the incentives of this nimber")?;
+                (1..=remote).map(|star| self.nimber(&star.into())).collect()
+            } else {
+                self.incentives(h, player, limits)?
+            };
+            let mut all = [&gains[..], &lesser].concat();
+            self.keep_best(Player::Left, &mut all, limits)?;
+            if all.iter().any(|best| !gains.contains(best)) {
+                return Ok(false);
             }
         }
-        Ok(Some(sum))
+        Ok(true)
+    }
+
+    /// Two values with the same sum as these. Those that add at once are added first.
+    fn halves(&mut self, terms: &[Short], limits: &mut Limits) -> Result<[Short; 2]> {
+        let (easy, mut hard): (Vec<_>, Vec<_>) = terms.iter().partition(|&&g| self.as_up_star(g).is_some());
+        let mut total =
+            |terms: Vec<Short>| terms.into_iter().try_fold(Short::ZERO, |sum, g| self.add(sum, g, limits));
+        let last = Some(total(easy)?).filter(|&easy| easy != Short::ZERO).or_else(|| hard.pop());
+        Ok([total(hard)?, last.unwrap_or(Short::ZERO)])
+    }
+
+    pub fn sum(&mut self, terms: &[Short], limits: &mut Limits) -> Result<Short> {
+        self.halves(terms, limits).and_then(|[g, h]| self.add(g, h, limits))
+    }
+
+    /// Whether the player wins the sum by moving first. A comparison takes the place of the last addition.
+    pub fn wins_sum(&mut self, player: Player, terms: &[Short], limits: &mut Limits) -> Result<bool> {
+        let [g, h] = self.halves(terms, limits)?;
+        self.favours(player.other(), g, self.negate(h), limits).map(|loses| !loses)
     }
 
     pub fn subtract(&mut self, g: Short, h: Short, limits: &mut Limits) -> Result<Short> {

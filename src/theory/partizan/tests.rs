@@ -145,6 +145,9 @@ fn a_sum_is_the_sum_of_the_trees() {
         let plain = trees.sum(a, b, &mut FxHashMap::default());
         assert!(trees.are_equal(plain, c));
         assert_eq!(shorts.subtract(sum, h, limits)?, g);
+        for player in Player::BOTH {
+            assert_eq!(shorts.wins_sum(player, &[g, h], limits)?, shorts.outcome(sum).wins_first(player));
+        }
         let (twice, thrice) = (shorts.add(g, g, limits)?, shorts.times(&(-3).into(), g, limits)?);
         assert_eq!(shorts.add(twice, thrice, limits)?, shorts.negate(g));
         Ok(())
@@ -333,7 +336,7 @@ fn each_notation_has_the_familiar_spelling() {
         let notations = [Notation::Source, Notation::Compact, Notation::CgSuite];
         assert_eq!(notations.map(|notation| shorts.spell(g, notation, 99)), spellings);
     }
-    for text in ["^<3>", "v<4>*", "2^<5>*", "-1v[4]", "^[5]*"] {
+    for text in ["^<3>", "v<4>*", "2^<5>*", "-1v[4]", "^[5]*", "{{5|4||3|||2||||1}|0}"] {
         let g = read(&mut shorts, text);
         assert_eq!(shorts.spell(g, Notation::CgSuite, 99), text);
     }
@@ -387,11 +390,28 @@ fn size_costs_nothing_in_numbers_nimbers_and_ups() -> Result<()> {
 }
 
 #[test]
-fn a_large_nimber_is_added_in_quadratic_work() {
+fn a_large_nimber_or_many_ups_are_added_to_a_hot_game_at_once() {
     let (mut shorts, limits) = (Shorts::default(), &mut Limits::none());
-    limits.begin_budget(2_000_000);
-    let sum = with_stack(|| shorts.parse("{2|1||0}*200", limits)).unwrap();
-    assert_eq!(sum, read(&mut shorts, "{2*200|1*200||*200}"));
+    limits.begin_budget(10_000);
+    for small in ["*1000000", "^1000000*"] {
+        let sum = with_stack(|| shorts.parse(&format!("{{2|1||0}}{small}"), limits)).unwrap();
+        assert_eq!(sum, read(&mut shorts, &format!("{{2{small}|1{small}||{small}}}")));
+    }
+}
+
+#[test]
+fn a_sum_with_a_large_nimber_or_many_ups_has_the_value_of_all_its_options() {
+    for_pairs(&[MIXED], |shorts, _, [g, other], limits| {
+        let h = read(shorts, ["*65", "v70", "1^66*2", "-1*66"][other.0 as usize % 4]);
+        let mut options = [vec![], vec![]];
+        for (own, rest) in [(g, h), (h, g)] {
+            for (side, moved) in options.iter_mut().zip(sides(shorts, own)) {
+                side.extend(moved.into_iter().map(|option| shorts.add(option, rest, limits).unwrap()));
+            }
+        }
+        assert_eq!(shorts.add(g, h, limits)?, shorts.of(&options[0], &options[1], limits)?);
+        Ok(())
+    });
 }
 
 #[test]

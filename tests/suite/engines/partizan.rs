@@ -85,7 +85,8 @@ fn a_same_line_must_hold_for_each_player() {
     let refusal = session(Engine::Auto, rules).told("value(g(2, 1))").unwrap_err();
     assert!(refusal.message().contains("lacks an option for Left"), "{refusal}");
     let swapped = rules.replace("same self", "same -self");
-    assert_eq!(agree(&swapped, &["[value(g(a, b)) for a in 0..3, b in 0..3]"]).0, 1);
+    let (answered, plan) = agree(&swapped, &["[value(g(a, b)) for a in 0..3, b in 0..3]"]);
+    assert!(answered == 1 && plan.contains("  typed rules: "), "{plan}");
 }
 
 #[test]
@@ -114,6 +115,11 @@ fn a_cycle_is_refused_and_a_huge_impartial_piece_is_not_played() {
     for question in ["value(idle(2))", "outcome(idle(2))", "outcome(-idle(2) + g(1))"] {
         assert!(session.told(question).unwrap_err().message().contains("cycle"), "{question}");
     }
+    let aside = "game g(n) { left move self(0) if n == 2; left move self(1) if n > 0 }";
+    for engine in [Engine::Auto, Engine::Plain] {
+        let refusal = super::session(engine, aside).told("outcome(g(2))").unwrap_err().to_string();
+        assert!(refusal.contains("g(1) → g(1)"), "{refusal}");
+    }
     let huge = "(value(g(2) - nim(10 ** 20)), value(10 ** 20 * g(3)))";
     assert_eq!(session.told(huge).unwrap(), "[2 + *100000000000000000000, 300000000000000000000]");
 }
@@ -122,4 +128,32 @@ fn a_cycle_is_refused_and_a_huge_impartial_piece_is_not_played() {
 fn the_best_move_wins_even_if_an_earlier_one_is_confused_with_it() {
     let mut session = session(Engine::Auto, "game g(n) { left move nim(1); left move nim(0) }");
     assert_eq!(session.told("(best(g(0), left), best(-g(0), right))").unwrap(), "[nim(0), -nim(0)]");
+}
+
+#[test]
+fn a_number_is_added_to_a_game_that_is_partizan_by_an_option() {
+    let rules = "game g(n) { left move self(n - 1) }\ngame gate(n) { move self(n - 1); move g(n) }";
+    let asked = ["value(gate(2) + 1) == value(gate(2)) + 1", "outcome(sum(gate(2), nim(1), -1/2))"];
+    assert_eq!(agree(rules, &asked).0, 2);
+    for impartial in ["nim(3)", "nim(10 ** 20)", "chomp([20] * 20)"] {
+        let refusal = session(Engine::Auto, "").told(&format!("{impartial} + 2")).unwrap_err();
+        assert!(refusal.message().contains("not a number"), "{refusal}");
+    }
+}
+
+#[test]
+fn a_cycle_through_an_impartial_ruleset_is_named() {
+    let rules = "game a(k) { left move b(k) }\ngame b(k) { move c(k); move a(k + 1) if k < 0 }\ngame c(k) { move a(k) }";
+    for question in ["outcome(a(0))", "value(a(0))", "outcome(a(0), misere)", "value(b(0))"] {
+        let refusal = session(Engine::Auto, rules).told(question).unwrap_err().to_string();
+        assert!(refusal.contains("play can go round"), "{refusal}");
+    }
+    let working = session(Engine::Auto, rules).told("explain(a(0))").unwrap();
+    assert!(working.contains("a(0) → b(0) → c(0) → a(0)"), "{working}");
+}
+
+#[test]
+fn large_values_are_not_played_out() {
+    let asked = "(outcome(position(tiny(2)) + nim(10 ** 9)), mean(position(±1) + nim(10 ** 9)), birthday(position(10 ** 12)))";
+    assert_eq!(session(Engine::Auto, "").told(asked).unwrap(), r#"["N", 0, 1000000000000]"#);
 }

@@ -150,3 +150,33 @@ fn an_impartial_value_is_refused_even_after_the_proof() {
         "\"L\""
     );
 }
+
+#[test]
+fn a_long_row_agrees_with_its_stretches() {
+    // A stretch of Col on a path, with the player whom a coloured neighbour bars from each of its ends.
+    let line = |player: &str, own: u8| {
+        format!(
+            "{player} move self(i, k, a, {own}) + self(k + 1, j, {own}, b) for k in i..<j
+               if k in {player}s and (k, a) != (i, {own}) and (k, b) != (j - 1, {own})"
+        )
+    };
+    for mut dice in seeds(3) {
+        let size = 44 + dice.below(8);
+        let closed: Vec<_> = (0..size).map(|x| if x % 2 == 0 { dice.below(5) } else { 2 }).collect();
+        let [lefts, rights] = [0, 1].map(|own| Vec::from_iter((0..size).filter(|&x| closed[x] != own)));
+        let rules = format!(
+            "let lefts = set({lefts:?})\nlet rights = set({rights:?})
+             game stretch(i, j, a, b) {{\n{}\n{}\n}}",
+            line("left", 1),
+            line("right", 2)
+        );
+        let mut session = session(Engine::Auto, &rules);
+        for question in ["outcome(_)", "value(_)"] {
+            let [row, stretch] =
+                [format!("col_on(path_graph({size}))(lefts, rights)"), format!("stretch(0, {size}, 0, 0)")]
+                    .map(|position| session.told(&question.replace('_', &position)).unwrap());
+            assert_eq!(row, stretch, "{rules}");
+        }
+        assert!(session.plan().contains(KERNEL));
+    }
+}

@@ -154,11 +154,15 @@ trait Root {
 }
 
 fn root(graph: &Graph) -> Box<dyn Root> {
+    if let (Some(frame), Some(negative)) = (Wide::thin(graph), Wide::thin(&graph.negative())) {
+        return Search::boxed([frame, negative]);
+    }
+    let graphs = [graph.clone(), graph.negative()];
     match graph.len().div_ceil(64) {
-        1 => Search::boxed(graph, Narrow::<1>::new),
-        2 => Search::boxed(graph, Narrow::<2>::new),
-        3 | 4 => Search::boxed(graph, Narrow::<4>::new),
-        _ => Search::boxed(graph, Wide::new),
+        1 => Search::boxed(graphs.map(Narrow::<1>::new)),
+        2 => Search::boxed(graphs.map(Narrow::<2>::new)),
+        3 | 4 => Search::boxed(graphs.map(Narrow::<4>::new)),
+        _ => Search::boxed(graphs.map(Wide::new)),
     }
 }
 
@@ -185,8 +189,9 @@ impl<F: Frame> Root for Search<F> {
 }
 
 impl<F: Frame> Search<F> {
-    fn boxed(graph: &Graph, new: fn(Graph) -> F) -> Box<dyn Root> {
-        let (frame, negative, all) = (new(graph.clone()), new(graph.negative()), 0..graph.len());
+    /// The two frames number the moves alike.
+    fn boxed([frame, negative]: [F; 2]) -> Box<dyn Root> {
+        let (graph, all) = (frame.graph(), 0..frame.graph().len());
         let (index, negative_index) = (Index::new(&frame), Index::new(&negative));
         Box::new(Self {
             start: Part { size: all.len(), set: frame.set_of(all.clone()), entry: None },
@@ -195,6 +200,16 @@ impl<F: Frame> Search<F> {
             frame,
             index,
         })
+    }
+
+    /// A thin frame can play only its whole position, so a part of that needs one of its own.
+    fn own_frame(&self, part: &Part<F::Set>, valuer: &mut Valuer) -> Step<Option<Box<dyn Root>>> {
+        if !self.frame.is_thin() || part.size == self.start.size {
+            return Ok(None);
+        }
+        let graph = self.frame.graph().induced(&Vec::from_iter(F::members(&part.set)));
+        valuer.worker.tick(8 * graph.weight())?;
+        Ok(Some(root(&graph)))
     }
 
     fn value_of(&mut self, part: &Part<F::Set>, valuer: &mut Valuer) -> Step<Short> {
@@ -206,6 +221,7 @@ impl<F: Frame> Search<F> {
         let negative = index.find(frame, part, part, &mut valuer.worker)?;
         let value = match valuer.value(negative) {
             Some(negative) => valuer.shorts.negate(negative),
+            None if let Some(mut root) = self.own_frame(part, valuer)? => with_stack(|| root.value(valuer))?,
             None => valuer.begin(entry).and_then(|()| with_stack(|| self.by_options(part, valuer)))?,
         };
         valuer.learn(entry, value)?;
@@ -244,8 +260,10 @@ impl<F: Frame> Search<F> {
         if let Some(&wins) = valuer.known.wins.get(&(entry, beside, player)) {
             return Ok(wins);
         }
-        valuer.begin(entry)?;
-        let wins = with_stack(|| self.has_winning_move(whole, beside, player, valuer))?;
+        let wins = with_stack(|| match self.own_frame(whole, valuer)? {
+            Some(mut root) => root.wins(beside, player, valuer),
+            None => valuer.begin(entry).and_then(|()| self.has_winning_move(whole, beside, player, valuer)),
+        })?;
         valuer.learn_win((entry, beside, player), wins)?;
         Ok(wins)
     }

@@ -8,6 +8,7 @@ use std::ops::Range;
 use super::frame::{Frame, NARROWEST, Part, all_ones, ones};
 use super::graph::{Graph, Link};
 use super::key::{Key, Kind, hash};
+use crate::theory::Player;
 
 /// In a thin graph some two moves are so many links apart, and no link spans more numbers than the band.
 const THIN_LENGTH: u32 = 36;
@@ -27,7 +28,8 @@ pub struct Wide {
 
 struct Thin {
     band: usize,
-    /// For each distance up to the band and each way, the moves with such a link to a later one.
+    /// For each distance up to the band and each way, the moves with such a link to a later one. Right's moves stand at
+    /// the distance 0.
     diagonals: Vec<(usize, u32, Vec<u64>)>,
 }
 
@@ -88,6 +90,12 @@ impl Wide {
             }
             let sets = sets.into_iter().enumerate().filter(|(_, set)| *set != empty);
             diagonals.extend(sets.map(|(distance, set)| (distance, way, set)));
+        }
+        if graph.is_partizan() {
+            let mut rights = empty;
+            let is_right = |a: &usize| graph.players[*a] == Player::Right;
+            (0..graph.len()).filter(is_right).for_each(|a| rights[a / 64] |= 1 << (a % 64));
+            diagonals.push((0, 0, rights));
         }
         Some(Self { thin: Some(Thin { band, diagonals }), ..Self::new(graph) })
     }
@@ -277,7 +285,7 @@ impl Frame for Wide {
         for (distance, way, diagonal) in &thin.diagonals {
             let word =
                 |place| bits_from(diagonal, place) & bits_from(set, place) & bits_from(set, place + distance);
-            let words = (first..last).step_by(64).map(word);
+            let words = (first..last + usize::from(*distance == 0)).step_by(64).map(word);
             if words.clone().any(|word| word != 0) {
                 key.push((*distance as u64) << 2 | u64::from(*way), 64);
                 words.for_each(|word| key.push(word, 64));
