@@ -11,6 +11,7 @@ use crate::eval::Movers;
 use crate::ir::{Game, Items, Kind};
 use crate::solve::encoded::Encoded;
 use crate::solve::{Measure, Solving};
+use crate::theory::Player;
 use crate::value::{RulesetId, Value};
 
 /// The options of one position take at most so many words.
@@ -126,21 +127,37 @@ impl<'a> Machine<'a> {
     /// Puts so many options of a position in [`Self::options`], and says whether those are all. Their `where` tests
     /// are left to [`Self::admits`], since most options are known positions. The empty key is the game that has ended.
     pub fn list(&mut self, key: &[u64], movers: Movers, wanted: usize) -> Run<bool> {
+        self.options.clear();
+        self.add_options(key, movers, wanted)
+    }
+
+    /// All of Left's options, an option of no length, and all of Right's.
+    pub fn list_turns(&mut self, key: &[u64]) -> Run<()> {
+        self.list(key, Movers::Only(Player::Left), usize::MAX)?;
+        self.options.push(0);
+        self.add_options(key, Movers::Only(Player::Right), usize::MAX).map(drop)
+    }
+
+    /// All the targets of any lines.
+    pub fn list_targets(&mut self, lines: &Routine, key: &[u64]) -> Run<()> {
+        self.options.clear();
+        self.add_targets(lines, key, usize::MAX).map(drop)
+    }
+
+    #[inline]
+    fn add_options(&mut self, key: &[u64], movers: Movers, wanted: usize) -> Run<bool> {
         if key.is_empty() {
-            self.options.clear();
             return Ok(true);
         }
         let rules = self.rules(key);
         match (&rules.turns, movers) {
-            (None, _) | (_, Movers::Both) => self.list_targets(&rules.moves, key, wanted),
-            (Some(turns), Movers::Only(player)) => self.list_targets(&turns[player as usize], key, wanted),
+            (None, _) | (_, Movers::Both) => self.add_targets(&rules.moves, key, wanted),
+            (Some(turns), Movers::Only(player)) => self.add_targets(&turns[player as usize], key, wanted),
             (Some(_), Movers::Impartial) => Err(Fail),
         }
     }
 
-    /// The same for the targets of any lines.
-    pub fn list_targets(&mut self, lines: &Routine, key: &[u64], wanted: usize) -> Run<bool> {
-        self.options.clear();
+    fn add_targets(&mut self, lines: &Routine, key: &[u64], wanted: usize) -> Run<bool> {
         (self.wanted, self.running) = (wanted, (KeyReader::new(key).1, lines.first));
         self.call(lines, key)
     }

@@ -100,7 +100,7 @@ impl Search<'_> {
         let key = run_at(&class.keys, member);
         let (rules, lines) = (self.machine.rules(key), self.machine.same_lines(key));
         for line in 0..lines {
-            self.machine.list_targets(&rules.same[line], run_at(&class.keys, member), usize::MAX)?;
+            self.machine.list_targets(&rules.same[line], run_at(&class.keys, member))?;
             let targets = self.machine.options.clone();
             self.findings.tables[measure].warm(&targets);
             for target in runs(&targets) {

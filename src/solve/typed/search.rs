@@ -102,8 +102,6 @@ struct Frame {
     values: usize,
     /// Where its next waiting option starts, once they are listed.
     next: Option<usize>,
-    /// Whether Left's options of a canonical form are done, so that Right's are at hand.
-    is_second_turn: bool,
 }
 
 /// The measure of the components from which a law gives that of their compound.
@@ -247,7 +245,6 @@ impl<'a> Search<'a> {
             key: self.waiting.len(),
             values: self.values.len(),
             next: None,
-            is_second_turn: false,
         });
         self.waiting.push(key.len() as u64);
         self.waiting.extend(key);
@@ -263,7 +260,7 @@ impl<'a> Search<'a> {
         let mut end = 0;
         for frame in &mut self.path {
             let words = frame.key..frame.key + 1 + self.waiting[frame.key] as usize;
-            *frame = Frame { key: end, values: 0, next: None, is_second_turn: false, ..*frame };
+            *frame = Frame { key: end, values: 0, next: None, ..*frame };
             self.waiting.copy_within(words.clone(), end);
             end += words.len();
         }
@@ -292,18 +289,19 @@ impl<'a> Search<'a> {
             return Ok(Some(value));
         }
         let (waiting, mut next) = (std::mem::take(&mut self.waiting), frame.next.unwrap_or(first));
-        let has_second_turn = measure == Measure::Canonical && !frame.is_second_turn;
         let mut work = || {
             for option in runs(&waiting[next..]) {
-                let Some(value) = self.option_value(option, measure.swapped())? else { return Ok(None) };
+                let value = if option.is_empty() {
+                    Some(Encoded::BAR)
+                } else {
+                    self.option_value(option, measure.swapped())?
+                };
+                let Some(value) = value else { return Ok(None) };
                 if let Some(value) = measure.decided_by(value) {
                     return Ok(Some(value));
                 }
                 self.values.push(value);
                 next += 1 + option.len();
-            }
-            if has_second_turn {
-                return Ok(Some(Encoded::BAR));
             }
             let value = self.machine.solving.combine(measure, &mut self.values[frame.values..]);
             self.machine.obey(value).map(Some)
@@ -311,12 +309,6 @@ impl<'a> Search<'a> {
         let value = work();
         self.waiting = waiting;
         let last = self.path.len() - 1;
-        if has_second_turn && matches!(value, Ok(Some(_))) {
-            self.waiting.truncate(first);
-            self.values.push(Encoded::BAR);
-            self.path[last] = Frame { next: None, is_second_turn: true, ..frame };
-            return self.advance(self.path[last]);
-        }
         self.path[last].next = Some(next);
         value
     }
@@ -324,14 +316,14 @@ impl<'a> Search<'a> {
     /// Takes in the values of the known options, and lets the others wait from `first` on. It gives the position's
     /// value if one of them decides that.
     fn list(&mut self, frame: Frame, first: usize) -> Run<Option<Encoded>> {
+        if frame.measure == Measure::Canonical {
+            return self.list_turns(frame).map(|()| None);
+        }
         let may_stop = matches!(frame.measure, Measure::Outcome(_) | Measure::Tameness | Measure::Wins(..));
         let mut wanted = if may_stop { FIRST } else { usize::MAX };
         loop {
-            let is_all = self.machine.list(
-                run_at(&self.waiting, frame.key),
-                frame.measure.movers(frame.is_second_turn),
-                wanted,
-            )?;
+            let is_all =
+                self.machine.list(run_at(&self.waiting, frame.key), frame.measure.movers(false), wanted)?;
             let options = std::mem::take(&mut self.machine.options);
             let decided = self.take_in(&options, frame.measure.swapped());
             self.widest = self.widest.max(options.len());
@@ -344,6 +336,22 @@ impl<'a> Search<'a> {
             self.values.truncate(frame.values);
             wanted *= MORE;
         }
+    }
+
+    /// All the options of a canonical form wait, known or not, so that each player's values stay on one side of the bar.
+    fn list_turns(&mut self, frame: Frame) -> Run<()> {
+        self.machine.list_turns(run_at(&self.waiting, frame.key))?;
+        let options = std::mem::take(&mut self.machine.options);
+        self.findings.tables[frame.measure].warm(&options);
+        for option in runs(&options) {
+            if self.is_position(option, frame.measure)? {
+                self.waiting.push(option.len() as u64);
+                self.waiting.extend(option);
+            }
+        }
+        self.widest = self.widest.max(options.len());
+        self.machine.options = options;
+        self.machine.tick(self.machine.options.len() as u64 / 2)
     }
 
     #[inline(never)]
