@@ -1,8 +1,8 @@
 //! A compound's value from its components: by a law, or else as that of a reduced compound.
 
 use super::encoded::{Cycle, Encoded};
+use super::lookup::Found;
 use super::measure::{EncodedLaw, Measure};
-use super::search::Found;
 use super::{Solver, Solving};
 use crate::diagnostic::{Fault, Reason, Result};
 use crate::eval::Evaluator;

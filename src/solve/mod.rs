@@ -15,6 +15,7 @@ mod encoded;
 mod forms;
 mod laws;
 mod loan;
+mod lookup;
 mod measure;
 mod moves;
 mod options;

@@ -2,7 +2,7 @@
 
 use super::couples::{Choice, Known, Listing, Part, Parts};
 use super::encoded::{Encoded, NodeTable, Settled};
-use super::search::Found;
+use super::lookup::Found;
 use super::{Engine, Measure, Solving};
 use crate::diagnostic::Result;
 use crate::theory::values::{Nimber, Outcome};

@@ -9,7 +9,7 @@ use super::study::Study;
 use crate::diagnostic::{Cause, Reason, Result, counted};
 use crate::solve::attempt::unfit;
 use crate::solve::encoded::Settled;
-use crate::solve::search::Found;
+use crate::solve::lookup::Found;
 use crate::solve::shape::Theorem;
 use crate::solve::{Engine, Measure, Proof, Solving};
 use crate::theory::Play;
