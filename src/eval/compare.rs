@@ -233,17 +233,19 @@ impl Evaluator {
         let (lesser, greater) =
             if a.sort() < b.sort() { ((a, spans[0]), (b, spans[1])) } else { ((b, spans[1]), (a, spans[0])) };
         let (first, second) = (self.quote(lesser.1), self.quote(greater.1));
-        let is_outcome =
-            |value| matches!(value, Value::Text(text) if ["P", "N", "D"].contains(&&*self.heap.string(text)));
+        let is_outcome = |value| matches!(value, Value::Text(text) if ["P", "N", "D", "L", "R"].contains(&&*self.heap.string(text)));
+        let mut words = first.split(|c: char| !c.is_alphanumeric() && c != '_');
+        let choice = words.find(|word| matches!(*word, "up" | "down") && !is_outcome(greater.0));
         self.clash(a, b).hint(match (lesser.0.sort(), greater.0.sort()) {
             (Sort::Number, Sort::Position | Sort::Ruleset) => {
                 format!("write `good({second})` for a win by the player who just moved, `ended({second})` for no moves, or `value({second})`")
             }
             (Sort::Form, Sort::Position | Sort::Ruleset) => format!("write `value({second})`"),
+            (Sort::Form, Sort::Text) if let Some(word) = choice => format!("a choice is a text: write `\"{word}\"`, since the bare word is a value"),
             (Sort::Form, Sort::Text) => format!("write `outcome({first})`, or `value({second})` for the value that a text spells"),
             (Sort::Text, Sort::Position) => format!("write `outcome({second})`"),
             (Sort::Number, Sort::Truth) => "a truth value is never a number: test it as it is, or with `not`".to_owned(),
-            (Sort::Number | Sort::Truth, Sort::Text) if is_outcome(greater.0) => "an outcome is \"P\", \"N\" or \"D\"".to_owned(),
+            (Sort::Number | Sort::Truth, Sort::Text) if is_outcome(greater.0) => "an outcome is \"P\", \"N\" or \"D\", or in a partizan game \"L\" or \"R\"".to_owned(),
             (Sort::Number, Sort::Text) => "`number(t)` makes a number of a text, and `text(n)` a text of a number".to_owned(),
             (Sort::List, Sort::Set) => format!("write `set({first})`, or `list({second})`"),
             (Sort::List | Sort::Set, Sort::Map) => format!("take `keys({second})`, `values({second})` or `items({second})`; the empty map is `{{:}}`"),

@@ -51,6 +51,7 @@ use self::moves::CompiledGame;
 pub use self::moves::{Move, Movers, Only};
 pub use self::oracle::{FileRequest, Foreseen, Lent, Oracle, Question, Request, Run, Survey, Sweep};
 use self::preview::Preview;
+pub use self::shorts::PLAYED;
 use crate::definitions::Definitions;
 use crate::diagnostic::{Fault, Result};
 use crate::ir::{Expr, GameId, GlobalId, Meaning, Name, Pattern, Slot};

@@ -12,10 +12,10 @@ use super::oracle::{Lends, Lent};
 use super::same::SameRule;
 use super::targets::{CompiledTarget, Role};
 use crate::diagnostic::{Cause, Fault, Reason, Result, Span};
-use crate::ir::{Condition, Expr, ExprKind, Game, GameId, Name, Order, Pattern, Rule, Slot};
+use crate::ir::{Condition, Expr, ExprKind, Game, GameId, Kind, Name, Order, Pattern, Rule, Slot};
 use crate::theory::exact::Whole;
 use crate::theory::{Compound, Player};
-use crate::value::{Node, Ruleset, RulesetId, Site, Value};
+use crate::value::{Node, Ruleset, RulesetId, Site, Sort, Value};
 
 pub struct CompiledGame {
     pub game: Arc<Game>,
@@ -192,9 +192,9 @@ impl Evaluator {
         let target = (line.target)(self, oracle, landing)?;
         let target = match landing.end(target)? {
             Ok(Value::Form(form)) => self.played(form)?,
-            Ok(target) => {
-                self.position(oracle, target).map_err(|fault| self.no_target(fault, target, line.place))?
-            }
+            Ok(target) => self
+                .position(oracle, target)
+                .map_err(|fault| self.no_target(fault, ruleset, target, line.place))?,
             no_move => return Ok(no_move),
         };
         let &Ruleset { mark, is_negated, .. } = self.heap.ruleset(ruleset);
@@ -223,8 +223,10 @@ impl Evaluator {
     }
 
     #[cold]
-    fn no_target(&self, fault: Fault, target: Value, place: Span) -> Fault {
-        let source = self.quote(place);
+    fn no_target(&self, fault: Fault, ruleset: RulesetId, target: Value, place: Span) -> Fault {
+        let (source, game) = (self.quote(place), &self.heap.ruleset(ruleset).game);
+        let holds_value = game.position.parameters.iter().any(|own| own.kind == Kind::Value);
+        let may_be_value = target.sort() == Sort::Number && (holds_value || game.is_partizan());
         match target {
             Value::Ruleset(_) | Value::Family(_) => fault.at(place),
             _ => Fault::new(format!("a move leads to a position, not to {}", target.sort().name()))
@@ -232,6 +234,12 @@ impl Evaluator {
                 .label(format!("this is {}", self.brief(target)))
                 .hint(if place.in_prelude() {
                     "give positions, such as `nim(1)` for a heap of 1".to_owned()
+                } else if may_be_value {
+                    let played = format!("`position({source})` for the game with this value");
+                    match !holds_value && target.is_whole() && game.position.parameters.len() == 1 {
+                        true => format!("write `self({source})`, or {played}"),
+                        false => format!("write {played}"),
+                    }
                 } else if source.starts_with('(') && source.ends_with(')') {
                     format!("write `self{source}`")
                 } else {

@@ -154,16 +154,21 @@ impl Evaluator {
     }
 
     fn copies(&mut self, oracle: Lent, count: Value, game: Value, spans: &[Span; 2]) -> Result<Value> {
-        let Some(count) = self.heap.as_whole(count).filter(|count| *count >= Whole::ZERO) else {
+        let piece = self.position(oracle, game).map_err(|fault| fault.at(spans[1]))?;
+        let is_fit = |count: &Whole| *count >= Whole::ZERO || self.heap.is_partizan(piece);
+        let Some(count) = self.heap.as_whole(count).filter(is_fit) else {
             let (shown, written) = (self.brief(count), self.quote(spans[0]));
             let fault = Fault::new(format!("a number of copies is a whole number from 0 up, not {shown}"));
             return Err(fault.at(spans[0]).hint(match count {
                 Value::Inf => "a sum has finitely many components".to_owned(),
                 Value::Fraction(_) => format!("to round down, divide with `//` or write `floor({written})`"),
-                _ => format!("for no copies then, write `max(0, {written})`"),
+                _ => format!(
+                    "for no copies then, write `max(0, {written})`; copies of a negative are `2 * -g`"
+                ),
             }));
         };
-        let piece = self.position(oracle, game).map_err(|fault| fault.at(spans[1]))?;
+        let (piece, count) =
+            if count < Whole::ZERO { (self.heap.negative(piece)?, -count) } else { (piece, count) };
         let sum = self.heap.compound_of(Compound::Disjunctive, &[Copies { piece, count }])?;
         if let Value::Compound(items) = sum {
             self.limits.tick(items.len() as u64 / 4)?;
@@ -260,6 +265,9 @@ impl Evaluator {
                 with("**"),
                 with("xor")
             )),
+            (Conjoin, Number, Form) => {
+                on("values").hint(format!("CGSuite's `^` is written `↑`, as in `{left} + ↑ + {right}`"))
+            }
             (Select, Number, Number) => {
                 Fault::new("`v` is the selective compound of positions, and takes no numbers").hint(format!(
                     "for heaps write `nim({left}) v nim({right})`; KS values combine as {}",

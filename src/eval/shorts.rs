@@ -9,7 +9,7 @@ use crate::theory::{Compound, Play, Player};
 use crate::value::{RulesetId, Sort, Value};
 
 /// The library's game that plays as a value does.
-const PLAYED: &str = "position";
+pub const PLAYED: &str = "position";
 
 const LONGEST_TEXT: usize = 1_000_000;
 
@@ -64,7 +64,7 @@ impl Evaluator {
                 let text = self.heap.string(text);
                 self.heap.shorts.parse(&text, &mut self.limits).map_err(at)?
             }
-            (Simplest | Outcome | Options | Birthday, _) if game.sort().is_short() => {
+            (Simplest | Outcome | Good | Options | Birthday, _) if game.sort().is_short() => {
                 self.short("", game).map_err(at)?
             }
             _ => {
@@ -81,6 +81,7 @@ impl Evaluator {
                 let winner = shorts.outcome(short);
                 self.heap.text(winner.letter())
             }
+            (Good, _) => Ok((short == Short::ZERO).into()),
             (Birthday, _) => shorts.birthday(short, limits).and_then(|day| self.heap.whole(&day)),
             (Options, _) => {
                 let player = question.player.or(shorts.as_nimber(short).map(|_| Player::Left));

@@ -75,7 +75,7 @@ impl ReportKind {
                 "period",
                 "preperiod",
             ],
-            Self::Thermograph => &["walls"],
+            Self::Thermograph => &["walls", "mean", "temperature"],
             Self::Mllego => &["winnable", "moves"],
             _ => &[],
         }

@@ -114,6 +114,9 @@ impl Translator<'_, '_> {
         let fault = fault.fix(span, near);
         let hint = match bare.or_else(|| Some(format!("did you mean `{}`?", near?))) {
             Some(hint) => hint,
+            None if name.bytes().all(|letter| letter == b'v') => {
+                "CGSuite's `v` is written `↓` or `down`; a variable needs a `let` or a clause".to_owned()
+            }
             None if after.starts_with(':') => {
                 format!("for a key that is a text, write `\"{name}\"`; a name needs a `let` or a clause")
             }

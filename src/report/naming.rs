@@ -1,7 +1,7 @@
 //! A move's name: its variables with their values, as in `x = 4`.
 
 use crate::diagnostic::{composed, printable};
-use crate::eval::Move;
+use crate::eval::{Move, PLAYED};
 use crate::ir::Name;
 use crate::solve::Solving;
 use crate::value::{Heap, Sort, Value};
@@ -18,9 +18,10 @@ pub fn name(solving: &Solving, variables: &[(Name, Value)]) -> String {
 
 /// Whether each of the move's variables can be read off the piece and what it becomes. A number can if the piece
 /// has only numbers, and it is one that is left or an amount by which one changes. Any other value must be
-/// an argument of what is left, or that itself.
+/// an argument of what is left, or that itself. Where a value is played, the option says it all.
 pub fn is_plain(heap: &Heap, piece: Value, made: &Move) -> bool {
-    let Ok(option) = made.target else { return true };
+    let is_played = heap.parts(piece).is_some_and(|(id, _)| heap.ruleset(id).game.is_built_in(PLAYED));
+    let (Ok(&option), false) = (made.target.as_ref(), is_played) else { return true };
     let arguments = |piece| heap.parts(piece).map(|(_, arguments)| arguments);
     let before = arguments(piece).unwrap_or_default();
     let after: Vec<_> = match option {

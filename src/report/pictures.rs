@@ -137,6 +137,7 @@ impl Pictured {
                 Some(Value::Text(text)) => Diagram::text(&solving.heap.string(text)),
                 _ => Diagram::word(&clipped(&solving.print_briefly(|out| out.option(position)).text, SOURCE)),
             };
+            self.sign("-", solving.heap.is_negated(position) && !diagram.is_word());
             self.strip.0.push(diagram);
             self.pieces.push(Some(position));
             return Ok(Some(()));

@@ -186,7 +186,11 @@ impl Report for Plotted {
             (Some(title), Some(y), Some(_)) => format!("{title}: {y}"),
             (title, ..) => title.unwrap_or(plot.title),
         };
-        Ok(vec![Block::picture(Artwork::Plot(plot))])
+        let has_form = self.labels.iter().any(|label| matches!(label, Value::Form(_)));
+        let hides_form = has_form && plot.variables.len() == 1 && self.series.values().any(is_number);
+        let advice =
+            hides_form.then(|| Block::prose("", "A form has no height: plot its `mean` or `temperature`."));
+        Ok([Block::picture(Artwork::Plot(plot))].into_iter().chain(advice).collect())
     }
 
     fn appendix(&self, solving: &mut Reporting) -> Result<Option<Block>> {

@@ -2,7 +2,6 @@
 
 use super::appraisal::{BRIEF, compact, kept_number, kept_value};
 use super::desk::{Report, Reporting};
-use super::detail::Members;
 use crate::answer::{FileFormat::*, Profile};
 use crate::diagnostic::Result;
 use crate::ir::ReportKind;
@@ -39,7 +38,10 @@ impl Report for Cooled {
         Profile { kind: "thermograph", fields: ReportKind::Thermograph.fields(), formats }
     }
 
-    fn field(&self, _: &str, solving: &mut Solving) -> Result<Option<Value>> {
+    fn field(&self, name: &str, solving: &mut Solving) -> Result<Option<Value>> {
+        if name != "walls" {
+            return Ok(Some(if name == "mean" { self.mean } else { self.temperature }));
+        }
         let mut walls = vec![];
         for wall in &self.walls {
             let corner = |[t, x]: &[Rational; 2]| {
@@ -50,10 +52,6 @@ impl Report for Cooled {
             walls.push(solving.heap.list(&corners)?);
         }
         solving.heap.list(&walls).map(Some)
-    }
-
-    fn details(&self, _: &mut Solving) -> Result<Members> {
-        Ok(vec![("mean", self.mean.into()), ("temperature", self.temperature.into())])
     }
 
     fn body(&self, solving: &mut Reporting) -> Result<Vec<Block>> {

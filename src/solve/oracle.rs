@@ -6,11 +6,12 @@ use super::encoded::Encoded;
 use super::loan::Asked;
 use super::measure::{Measure, Measured};
 use super::moves::Sought;
-use crate::diagnostic::{Fault, Result};
+use super::partizan::{BY_SUMS_ALONE, is_refusal};
+use crate::diagnostic::{Fault, Reason, Result};
 use crate::eval::{Evaluator, FileRequest, Foreseen, Oracle, Question, Request};
 use crate::ir::{QuestionKind, ReportKind};
-use crate::theory::Player;
 use crate::theory::values::{Nimber, Outcome};
+use crate::theory::{Play, Player};
 use crate::value::{Heap, RulesetId, Value};
 
 impl Question {
@@ -50,7 +51,7 @@ impl Oracle for Asked<'_> {
             (QuestionKind::Outcome | QuestionKind::Good, _) | (_, Some(_)) => {
                 solving.either(position, impartial, |solving| solving.answer_partizan(question, position))
             }
-            _ => impartial(solving),
+            _ => impartial(solving).map_err(|fault| solving.what_to_ask(fault, question, position)),
         }
     }
 
@@ -142,6 +143,29 @@ fn no_best(solving: &Solving, position: Value) -> Fault {
 }
 
 impl Solving<'_> {
+    /// Fits the refusal of a partizan position to the question.
+    #[cold]
+    fn what_to_ask(&self, fault: Fault, Question { kind, play, .. }: Question, position: Value) -> Fault {
+        let name = match kind {
+            _ if !is_refusal(&fault) => return fault,
+            _ if matches!(position, Value::Compound(_)) && !position.is_sum() => {
+                return fault.hint(BY_SUMS_ALONE);
+            }
+            QuestionKind::Options => "options",
+            QuestionKind::Moves => "moves",
+            QuestionKind::Best if play == Play::Normal => "best",
+            QuestionKind::Best | QuestionKind::Winning => "winning",
+            QuestionKind::WinningMoves => "winning_moves",
+            _ => return fault,
+        };
+        let rest = if play == Play::Misere { ", misere" } else { "" };
+        Fault::because(
+            Reason::Partizan,
+            format!("a player is needed, since {} is partizan", self.brief(position)),
+        )
+        .hint(format!("write `{name}(g, left{rest})` or `{name}(g, right{rest})`"))
+    }
+
     fn answer_partizan(
         &mut self,
         Question { kind, play, player }: Question,

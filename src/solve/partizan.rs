@@ -14,6 +14,14 @@ use crate::value::{Node, RulesetId, Site, Value};
 
 const CYCLE_BUDGET: u64 = 1 << 18;
 
+pub(super) const BY_SUMS_ALONE: &str =
+    "partizan positions combine by `+` and `-` alone, and so do those with a partizan option";
+
+/// Whether the search itself has refused a partizan position, and not some call in the rules.
+pub(super) fn is_refusal(fault: &Fault) -> bool {
+    fault.is(Reason::Partizan) && fault.place().is_none()
+}
+
 impl Solving<'_> {
     /// Does the first, unless the position is partizan, or turns out to be by some option. Then it does the second.
     pub fn either<T>(
@@ -22,17 +30,15 @@ impl Solving<'_> {
         impartial: impl FnOnce(&mut Self) -> Result<T>,
         partizan: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        if self.heap.is_partizan(position) {
-            return partizan(self);
-        }
-        let height = self.height();
-        match impartial(self) {
-            Err(fault) if fault.is(Reason::Partizan) => {
-                self.unwind(height);
-                partizan(self)
+        if !self.heap.is_partizan(position) {
+            let height = self.height();
+            match impartial(self) {
+                Err(fault) if fault.is(Reason::Partizan) => self.unwind(height),
+                result => return result,
             }
-            result => result,
         }
+        // A refusal that no rule has asked for comes from a compound that is no sum.
+        partizan(self).map_err(|fault| if is_refusal(&fault) { fault.hint(BY_SUMS_ALONE) } else { fault })
     }
 
     /// The canonical form of any position in normal play.

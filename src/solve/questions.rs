@@ -9,7 +9,7 @@ use super::measure::{Measure, Measured};
 use super::moves::Prospect;
 use super::trail::Trail;
 use super::{Engine, Solver, Solving};
-use crate::diagnostic::{Fault, Result};
+use crate::diagnostic::{Fault, Reason, Result};
 use crate::eval::Movers;
 use crate::limits::with_stack;
 use crate::theory::exact::Whole;
@@ -143,7 +143,11 @@ impl Solving<'_> {
         self.finite_encoded(position, measure)?.map_err(|cycle| self.has_cycle(position, measure, &cycle))
     }
 
-    pub(super) fn has_cycle(&self, position: Value, measure: Measure, cycle: &str) -> Fault {
+    pub(super) fn has_cycle(&mut self, position: Value, measure: Measure, cycle: &str) -> Fault {
+        // A search may meet the cycle before the partizan option, which `outcome` would refuse.
+        let outcome = |solving: &mut Self| solving.outcome(position, Play::Normal).map(Some);
+        let is_partizan = measure.is_partizan()
+            || self.within_share(32, outcome).is_err_and(|fault| fault.is(Reason::Partizan));
         let name = match measure {
             Measure::Suspense(_) => "suspense",
             Measure::Genus => "genus",
@@ -157,7 +161,7 @@ impl Solving<'_> {
         };
         Fault::new(format!("{} has no {name}: the game has a cycle", self.brief(position)))
             .note(format!("play can go round {cycle}"))
-            .hint(match measure.is_partizan() {
+            .hint(match is_partizan {
                 true => "a partizan game must come to an end, even if one player makes all the moves",
                 false => "`outcome` and `ks` work with cycles, and so does `grundy` in normal play",
             })

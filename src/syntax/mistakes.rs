@@ -197,7 +197,8 @@ impl Impasse<'_> {
             "for" | "if" | "with" => "clauses stand after a move, a check, or the one expression in brackets",
             "where" => "`where` follows a game's parameters; elsewhere, test with `if` and name with `with`",
             ":" => {
-                "`:` marks a parameter's kind, or a value in a map; a range is `a..b`, and a list is joined with `[x] ++ xs`"
+                "`:` marks a parameter's kind, or a value in a map; a range is `a..b`, a list is joined with `[x] ++ xs`, \
+                 and an ordinal sum is `ordinal_sum(g, h)`"
             }
             "," => "commas part the items in brackets, and the variables of a clause",
             _ => self.form(),

@@ -18,6 +18,11 @@ fn structure(arguments: &str) -> Value {
 }
 
 #[test]
+fn a_list_of_the_symbols_is_no_conjecture() {
+    assert_eq!(structure("\"a\" * n for n in 0..20")["part"], Value::Null);
+}
+
+#[test]
 fn games_get_the_formulas_of_their_papers() {
     for (game, formula) in
         [("delete", "valuation((x | y) + 1, 2)"), ("yama", "if abs(x - y) <= 1 then 0 else min(x, y) + 1")]

@@ -32,6 +32,7 @@ mod matches;
 mod mllego;
 mod moves;
 mod numbers;
+mod partizan_hints;
 mod partizan_play;
 mod partizan_reports;
 mod pictures;

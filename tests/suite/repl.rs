@@ -156,6 +156,7 @@ fn commands_tell_of_names() {
     terminal.expect(":help", ":reload");
     terminal.expect(":h mex", "among them.\n\n  mex(0, 1, 3)  # 2");
     terminal.expect(":help move", "its positions and its moves");
+    terminal.expect(":help left", "one player's moves");
     terminal.expect(":help grundi", "did you mean `grundy`?");
     terminal.expect(":show octal", "fn code_digit(");
     terminal.expect(":show mex", "no Kalmar source");

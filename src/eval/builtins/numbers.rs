@@ -5,7 +5,7 @@ use crate::diagnostic::{Fault, Result};
 use crate::eval::arithmetic::division_by_zero;
 use crate::theory::exact::{self, Rational, Whole, functions, whole};
 use crate::theory::number;
-use crate::value::Value;
+use crate::value::{Sort, Value};
 
 impl Given<'_, '_> {
     fn require(&self, holds: bool, need: &str) -> Result<()> {
@@ -169,10 +169,13 @@ pub fn text(Given { ev, .. }: &mut Given, number: Value) -> Result<String> {
     if let Value::Form(form) = number {
         return ev.form_as_text(form);
     }
-    if number != Value::Inf {
-        ev.rational("`text`", number)?;
-    }
-    ev.source(number)
+    let hint = match number.sort() {
+        Sort::Number => return ev.source(number),
+        Sort::List | Sort::Set => "for each item write `[text(x) for x in xs]`; `print` shows any value",
+        Sort::Position => "for its value write `text(value(g))`; `print` shows any value",
+        _ => "`print` shows any value",
+    };
+    Err(ev.mismatch("`text`", "a number or a form", number).hint(hint))
 }
 
 pub fn error(Given { ev, .. }: &mut Given, message: Value) -> Result<Value> {

@@ -1,10 +1,11 @@
 //! What people write out of habit from other languages, and what Kalmar writes instead.
 //!
-//! The habits are rows in three text files, which [`table`] reads. A statement with a mistake is
+//! Most habits are rows in three text files, which [`table`] reads. A statement with a mistake is
 //! rewritten by one row after another. The first row names the mistake, and the last text is
 //! offered if it parses and its [`calls`] fit.
 //! Nothing here changes what a program means: it has been refused already.
 
+mod arrows;
 mod calls;
 mod glossary;
 mod habit;
@@ -134,8 +135,10 @@ impl Mender<'_> {
 
 /// The habit that keeps a text from parsing at the byte `at`.
 fn foreign_form(phrase: &Phrase, at: usize) -> Option<Habit> {
-    let row = FORMS.iter().chain(&*WORDS).find_map(|row| row.step(phrase, Some(at), false));
-    row.or_else(|| numbers::step(phrase.tokens.iter().find(|token| token.bytes().contains(&at))?))
+    let row = || FORMS.iter().chain(&*WORDS).find_map(|row| row.step(phrase, Some(at), false));
+    arrows::step(phrase, at)
+        .or_else(row)
+        .or_else(|| numbers::step(phrase.tokens.iter().find(|token| token.bytes().contains(&at))?))
 }
 
 /// The first sign that Kalmar spells otherwise. With those gone, the forms around them can be seen.

@@ -8,6 +8,7 @@
 //! | hole | matches |
 //! | --- | --- |
 //! | `A B C D` | an expression, as long as possible |
+//! | `I J` | the same without `and`, `or` and `not` |
 //! | `R S` | anything with balanced brackets, or nothing, as short as possible |
 //! | `X Y` | an operand with its calls, indices and fields |
 //! | `N M`, `K`, `Q`, `W` | a name, a number, a text, a reserved word |
@@ -76,7 +77,7 @@ pub(super) struct Capture {
 impl Motif {
     pub fn new(text: &'static str) -> Self {
         let (mut pieces, mut previous): (Vec<(MotifPart, bool)>, Option<Lexeme>) = (vec![], None);
-        let is_loose = |token: Lexeme| token.kind == TokenKind::Bracket || ",ABCDRS".contains(token.text);
+        let is_loose = |token: Lexeme| token.kind == TokenKind::Bracket || ",ABCDIJRS".contains(token.text);
         let mut tokens = tokens::code(text).peekable();
         while let Some(mut token) = tokens.next() {
             let touches = previous
@@ -239,7 +240,7 @@ impl<'a> Phrase<'a> {
 
     /// Where a hole that starts at the token `at` may end, the likeliest first.
     fn ends(&self, hole: char, at: usize) -> Vec<usize> {
-        let run = |may_pass: &dyn Fn(&Lexeme) -> bool| {
+        let run = |may_pass: &dyn Fn(&Lexeme<'a>) -> bool| {
             let next = |&at: &usize| {
                 self.tokens.get(at).filter(|t| !t.closes() && may_pass(t)).map(|_| self.past[at])
             };
@@ -256,10 +257,13 @@ impl<'a> Phrase<'a> {
             }
             'R' | 'S' => run(&|_| true),
             _ if at == self.tokens.len() => vec![],
-            'A'..='D' if self.tokens[at].is_infix() && !"-*|±".contains(self.tokens[at].text) => vec![],
-            'A'..='D' => {
+            'A'..='D' | 'I' | 'J' if self.tokens[at].is_infix() && !"-*|±".contains(self.tokens[at].text) => {
+                vec![]
+            }
+            'A'..='D' | 'I' | 'J' => {
+                let is_logic = |word| hole > 'D' && matches!(word, "and" | "or" | "not");
                 let is_whole = |&end: &usize| end > at && !self.tokens[end - 1].wants_operand();
-                run(&|token| !ENDS_EXPRESSION.contains(&token.text))
+                run(&|token| !ENDS_EXPRESSION.contains(&token.text) && !is_logic(token.text))
                     .into_iter()
                     .rev()
                     .filter(is_whole)

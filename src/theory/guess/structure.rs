@@ -64,7 +64,7 @@ pub fn structure(
         Some(Norms { value, tables: norm::tables(&marked)? })
     });
     // Norms say all that a part could about the good points.
-    let part = if norms.is_some() && data.is_truths() { None } else { part(data, limits)? };
+    let part = if norms.is_some() && data.is_truths() { None } else { part(data, alphabet, limits)? };
     let part = part.map(|(test, formula, count)| Part {
         test: source::expression(&test, variables, &Alphabet::Truths),
         formula: source::expression(&formula, variables, alphabet),
@@ -74,11 +74,19 @@ pub fn structure(
 }
 
 /// The case that tells the most. Like any formula, it is fitted on the start and tested on the rest.
-fn part(data: &Observed, limits: &mut Limits) -> Result<Option<(Formula, Formula, usize)>> {
+fn part(
+    data: &Observed,
+    alphabet: &Alphabet,
+    limits: &mut Limits,
+) -> Result<Option<(Formula, Formula, usize)>> {
     let corner = data.corner(0.5);
     let Some(start) = data.within(&corner) else { return Ok(None) };
     let (counts, mut best, mut most) = (data.counts(), None, 0.0);
     let surprise = |sample: &&Sample| (data.samples.len() as f64 / counts[&sample.value] as f64).log2();
+    // Symbols have no arithmetic, so a formula that predicts a new one has only counted them.
+    let seen = start.counts();
+    let is_counted =
+        |sample: &&Sample| matches!(alphabet, Alphabet::Symbols(_)) && !seen.contains_key(&sample.value);
     for (test, formula) in cases::parts(&start, PART_TERMS, limits)? {
         limits.tick(2 * data.samples.len() as u64)?;
         let is_right = |sample: &Sample| match test.at(&sample.point) {
@@ -91,7 +99,7 @@ fn part(data: &Observed, limits: &mut Limits) -> Result<Option<(Formula, Formula
         let part: Vec<_> = data.samples.iter().filter(|sample| test.at(&sample.point) == Some(1)).collect();
         let tested: f64 = part.iter().filter(|sample| !sample.is_within(&corner)).map(surprise).sum();
         let gain = part.iter().map(surprise).sum::<f64>() - (2 * test.size() + formula.size()) as f64;
-        if tested >= PART_BITS && gain > most {
+        if tested >= PART_BITS && gain > most && !part.iter().any(is_counted) {
             (best, most) = (Some((test, formula, part.len())), gain);
         }
     }

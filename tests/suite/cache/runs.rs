@@ -170,6 +170,22 @@ fn subsets_of_a_graph_go_on() {
     );
 }
 
+/// A form is known by a number that depends on the forms made before it.
+#[test]
+fn no_form_passes_from_one_run_to_another() {
+    let others = "let others = [{k + ↑ | -k + star(j)} for k in 1..9, j in 1..9]";
+    for (position, method) in [
+        (r#"toads_and_frogs("tt.tt..f.fff")"#, "typed rules"),
+        ("domineering(board(4, 5))", "placement kernel"),
+    ] {
+        let (shelf, question) = (Shelf::default(), format!("[value(p) for p in options({position}, left)]"));
+        let [first, second] = ["", others].map(|rules| shelf.run(rules, &question));
+        assert!(first.answer.contains('|') && first.plan.contains(method), "{first:#?}");
+        assert!(second.answer == first.answer && second.answer == uncached("", &question), "{second:#?}");
+        assert!(first.written == 0 && second.read == 0 && shelf.files().is_empty(), "{first:#?}");
+    }
+}
+
 #[test]
 fn small_tables_and_the_plain_engine_leave_no_file() {
     let shelf = Shelf::default();

@@ -61,6 +61,17 @@ fn the_manual_has_the_labels_that_a_save_gives() {
 }
 
 #[test]
+fn a_partizan_summary_is_one_line() {
+    let source = "game spare(n) { left move self(n - 1) }\nspare(2)\ndomineering(board(3, 2))";
+    let labels = Client::start(&[]).saved("a.kal", source);
+    let spare =
+        "outcome L, value 2, mean 2, temperature -1, Left's best spare(2) → spare(1), Right's best none";
+    assert_eq!(labels[0], format!("1 ⇒ {spare}"));
+    let start = "2 ⇒ outcome N, value {2|-1/2}, mean 3/4, temperature 5/4, Left's best x = 1, y = 0: ";
+    assert!(labels[1].starts_with(start) && labels[1].ends_with('…'), "{labels:?}");
+}
+
+#[test]
 fn opening_runs_nothing_and_an_edit_takes_the_values_away() {
     let mut client = Client::start(&[("b.kal", "let two = 2")]);
     client.open("opened.kal", "check false");

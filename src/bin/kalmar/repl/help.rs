@@ -41,12 +41,29 @@ An unfinished entry goes on in the next line; Alt-Enter starts one anywhere.
 Tab completes a name or field. Ctrl-C stops a run, and keeps what is finished.";
 
 /// Some words of the language, an example with them, and what they mean.
-const KEYWORDS: [(&str, &str, &str); 13] = [
+const KEYWORDS: [(&str, &str, &str); 16] = [
     (
         "game move self where",
         "game split(n) where n >= 1 { move self(a) + self(n - a) for a in 1..<n }",
         "A game is its positions and its moves. `self` is the game being defined, `where` says which \
          arguments are positions, and a target that is no position is no move.",
+    ),
+    (
+        "left right",
+        "game trade(n) { left move self(n - 1); right move self(n - 2) }; options(trade(5), left)",
+        "`left move` and `right move` give one player's moves, and make a game partizan. `options`, `moves`, \
+         `winning`, `best` and `play` then take the player.",
+    ),
+    (
+        "* ↑ ↓ ± |",
+        "{2 | -1/2} + *2 + ↑ + ±1",
+        "Values of games. `{a | b}` has Left's options before the bar and Right's after it. `*2` is a nimber, \
+         `↑` and `↓` are up and down, and `±x` is `{x | -x}`. Between two numbers, `*` multiplies and `|` joins their bits.",
+    ),
+    (
+        "same",
+        "game two(a, b) { move self(a - 1, b); move self(a, b - 1); same self(b, a) }",
+        "In a game, names a position that plays the same, so that only one of the two is searched.",
     ),
     ("fn", "fn square(n) = n * n", "A pure function. A recursive one is memoised."),
     ("let", "let (a, b) = (3, 5)", "A constant. It keeps its value when other definitions change."),

@@ -170,6 +170,16 @@ def test_forms_go_back_in_and_have_arithmetic(session):
     assert (star < 1, star < 0, star >= 0) == (True, False, False)
 
 
+def test_a_partizan_position_has_a_value_mean_and_temperature(session):
+    hot, cold = session.eval('[domineering(board(3, 2)), hackenbush("lr")]')
+    assert isinstance(hot.value, kalmar.Form)
+    assert (str(hot.value), hot.outcome) == ("{2 | -1/2}", "N")
+    assert (hot.mean, hot.temperature) == (Fraction(3, 4), Fraction(5, 4))
+    assert (cold.value, cold.mean, cold.temperature) == (Fraction(1, 2), Fraction(1, 2), Fraction(-1, 2))
+    with pytest.raises(kalmar.Error, match="partizan"):
+        _ = hot.grundy
+
+
 def test_positions_boards_rulesets_and_functions_go_back_in(session):
     session.run(TAKE + '\nfn twice(n) = 2 * n\nlet board = board("x.|.#")')
     source = "[take(4) + 3 * kayles(2), empty, take, octal, kayles, twice, len, board, {take(1), take(2)}]"
