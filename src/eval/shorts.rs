@@ -64,7 +64,9 @@ impl Evaluator {
                 let text = self.heap.string(text);
                 self.heap.shorts.parse(&text, &mut self.limits).map_err(at)?
             }
-            (Simplest | Outcome | Good | Options | Birthday, _) if game.sort().is_short() => {
+            // A number is more likely meant as a heap here.
+            (Good, Value::Form(form)) => form,
+            (Simplest | Outcome | Options | Birthday, _) if game.sort().is_short() => {
                 self.short("", game).map_err(at)?
             }
             _ => {
@@ -81,7 +83,7 @@ impl Evaluator {
                 let winner = shorts.outcome(short);
                 self.heap.text(winner.letter())
             }
-            (Good, _) => Ok((short == Short::ZERO).into()),
+            (Good, _) => Ok(Value::False),
             (Birthday, _) => shorts.birthday(short, limits).and_then(|day| self.heap.whole(&day)),
             (Options, _) => {
                 let player = question.player.or(shorts.as_nimber(short).map(|_| Player::Left));

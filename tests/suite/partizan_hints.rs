@@ -79,7 +79,7 @@ fn what_a_user_expects_to_work_does() {
     for claim in [
         "-2 * g == 2 * -g and value(-3 * (g + h)) == -3 * value(g + h)",
         "(thermograph(g).mean, thermograph(g).temperature) == (3/4, 5/4)",
-        "[good(y) for y in [*, 0, 1, * + *]] == [false, true, false, true] and good(*, misere)",
+        "[good(y) for y in [*, 0, ↑, * + *]] == [false, true, false, true] and good(*, misere)",
         "moves(position(x), left)[0].value == 2",
     ] {
         assert_eq!(session().told(claim).unwrap(), "true", "{claim}");
