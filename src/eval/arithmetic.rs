@@ -52,7 +52,9 @@ impl Evaluator {
         match value.int().and_then(i64::checked_neg) {
             Some(negated) => Ok(Value::Int(negated)),
             None if matches!(value, Value::Atom(_) | Value::Compound(_)) => self.heap.negative(value),
-            None if let Value::Form(form) = value => Ok(Value::Form(self.heap.shorts.negate(form))),
+            None if let Value::Form(form) = value => {
+                Ok(Value::Form(self.heap.shorts.negate(form.into()).into()))
+            }
             None => self.rational("`-`", value).and_then(|number| self.heap.rational(&-number)),
         }
     }

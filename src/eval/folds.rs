@@ -306,8 +306,11 @@ impl Fold {
             }
             _ if item.sort() == Sort::Number => self.add_to_total(ev, item)?,
             (Value::Form(form), _) => {
-                self.forms =
-                    Some(ev.heap.shorts.add(self.forms.unwrap_or(Short::ZERO), form, &mut ev.limits)?)
+                self.forms = Some(ev.heap.shorts.add(
+                    self.forms.unwrap_or(Short::ZERO),
+                    form.into(),
+                    &mut ev.limits,
+                )?)
             }
             _ if matches!(item.sort(), Sort::Position | Sort::Ruleset) => {
                 let position = ev.position(oracle, item)?;

@@ -191,7 +191,7 @@ impl Evaluator {
     ) -> Result<Result<Value, String>> {
         let target = (line.target)(self, oracle, landing)?;
         let target = match landing.end(target)? {
-            Ok(Value::Form(form)) => self.played(form)?,
+            Ok(Value::Form(form)) => self.played(form.into())?,
             Ok(target) => self
                 .position(oracle, target)
                 .map_err(|fault| self.no_target(fault, ruleset, target, line.place))?,

@@ -83,7 +83,7 @@ impl Evaluator {
             Value::List(_) | Value::Packed(_) | Value::Set(_) => {
                 fault("`sum(xs)` plays a list of positions together".to_owned())
             }
-            Value::Form(form) => fault(match self.heap.shorts.as_nimber(form) {
+            Value::Form(form) => fault(match self.heap.shorts.as_nimber(form.into()) {
                 Some(size) if let Ok(size) = u64::try_from(&size) => {
                     format!("this is a value; for the heap write `nim({size})`")
                 }

@@ -65,7 +65,7 @@ impl Evaluator {
                 self.heap.shorts.parse(&text, &mut self.limits).map_err(at)?
             }
             // A number is more likely meant as a heap here.
-            (Good, Value::Form(form)) => form,
+            (Good, Value::Form(form)) => form.into(),
             (Simplest | Outcome | Options | Birthday, _) if game.sort().is_short() => {
                 self.short("", game).map_err(at)?
             }
@@ -124,7 +124,7 @@ impl Evaluator {
         let result = match (operator, a, b) {
             (Binary::Multiply, Value::Int(_) | Value::Big(_), Value::Form(form)) => {
                 let count = self.whole(what, a)?;
-                self.heap.shorts.times(&count, form, &mut self.limits)?
+                self.heap.shorts.times(&count, form.into(), &mut self.limits)?
             }
             (Binary::Multiply, ..) => return Err(self.no_product(a, b, spans)),
             _ => {

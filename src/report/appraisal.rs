@@ -99,13 +99,13 @@ pub fn kept_number(solving: &mut Solving, number: &Rational) -> Result<Value> {
 /// A form in the textbook's notation, cut to about so many letters. Any other value is its source, in brief.
 pub fn compact(solving: &Solving, value: Value, letters: usize) -> String {
     match value {
-        Value::Form(short) => solving.heap.shorts.spell(short, Notation::Compact, letters),
+        Value::Form(form) => solving.heap.shorts.spell(form.into(), Notation::Compact, letters),
         _ => solving.brief(value),
     }
 }
 
 pub fn cell(solving: &mut Solving, short: Short) -> Result<Cell> {
-    let text = compact(solving, Value::Form(short), LONGEST_TEXT);
+    let text = compact(solving, Value::Form(short.into()), LONGEST_TEXT);
     solving.limits.tick(text.len() as u64)?;
-    Ok(Cell::Form { compact: compact(solving, Value::Form(short), BRIEF), text })
+    Ok(Cell::Form { compact: compact(solving, Value::Form(short.into()), BRIEF), text })
 }

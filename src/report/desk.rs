@@ -172,7 +172,7 @@ impl Reporting<'_> {
             Value::Int(number) => Cell::Number(number),
             Value::Big(_) => Cell::BigNumber(self.source(value)?),
             Value::Fraction(_) => Cell::Fraction(self.source(value)?),
-            Value::Form(short) => appraisal::cell(self, short)?,
+            Value::Form(form) => appraisal::cell(self, form.into())?,
             _ => Cell::Text(self.unquoted(value)?),
         })
     }

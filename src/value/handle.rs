@@ -2,6 +2,7 @@
 
 use crate::diagnostic::{Cause, Fault, Result};
 use crate::theory::Compound;
+use crate::theory::partizan::Short;
 
 /// An interned position. Nodes are numbered in the order in which they are met.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -97,4 +98,20 @@ impl Slice {
 pub(super) fn too_large() -> Fault {
     Fault::caused(Cause::Limit, "a limit was reached: there are too many items or positions to hold")
         .hint("one list or set holds at most 134 million items, and a map half as many keys; ask for a smaller case")
+}
+
+/// A [`Short`] as a whole word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FormId(pub(super) usize);
+
+impl From<Short> for FormId {
+    fn from(short: Short) -> Self {
+        Self(short.0 as usize)
+    }
+}
+
+impl From<FormId> for Short {
+    fn from(form: FormId) -> Self {
+        Self(form.0 as u32)
+    }
 }

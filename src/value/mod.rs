@@ -25,7 +25,7 @@ mod tests;
 
 pub use board::{BAR, WALL, has_escaped_line_ends, place_of_cell};
 pub use copies::Copies;
-pub use handle::{Node, Packed, RulesetId, Slice};
+pub use handle::{FormId, Node, Packed, RulesetId, Slice};
 pub use heap::{Heap, HeapExtent};
 pub use list::Cursor;
 pub use nodes::Ruleset;
@@ -34,9 +34,8 @@ pub use print::{Bracketed, OLD, Printed, Printer};
 pub use set::ones;
 
 use crate::ir::{Builtin, FunctionId, GameId};
-use crate::theory::partizan::Short;
 
-/// Each payload is one word, so that a value travels in two registers.
+/// Each payload is just one word, so that a value travels in two registers. One narrower payload would end that for all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(u64)]
 pub enum Value {
@@ -47,7 +46,7 @@ pub enum Value {
     Fraction(Slice),
     Inf,
     /// The value of a partizan game that is no number.
-    Form(Short),
+    Form(FormId),
     False,
     True,
     /// Code points, as numbers.
@@ -184,7 +183,7 @@ impl Value {
             Self::Nothing => (17, 0),
             Self::Map(slice) => (20, slice.0),
             Self::Board(slice) => (21, slice.0),
-            Self::Form(short) => (22, short.0.into()),
+            Self::Form(form) => (22, form.0 as u64),
         }
     }
 

@@ -139,7 +139,7 @@ impl Heap {
             (True, False) | (Compound(_), Atom(_)) | (Function(_), Builtin(_)) | (Nothing, Report(_)) => {
                 Ordering::Greater
             }
-            (Form(a), Form(b)) => self.shorts.order(a, b),
+            (Form(a), Form(b)) => self.shorts.order(a.into(), b.into()),
             (Range(a), Range(b)) => self.range_parts(a).cmp(&self.range_parts(b)),
             (Map(a), Map(b)) => self.order_items(self.by_turns(a), self.by_turns(b)),
             (Board(a), Board(b)) => self.order_boards(a, b),

@@ -123,7 +123,7 @@ impl<'a> Printer<'a> {
                 self.value(heap.items(parts)[1])?;
             }
             Value::Inf => self.out += "inf",
-            Value::Form(short) => self.form(short),
+            Value::Form(form) => self.form(form.into()),
             Value::False => self.out += "false",
             Value::True => self.out += "true",
             Value::Text(text) => {

@@ -14,13 +14,13 @@ impl Sort {
 impl Heap {
     /// A number, which may be a temporary, or else a form.
     pub fn short_value(&mut self, short: Short) -> Result<Value> {
-        self.shorts.as_number(short).map_or(Ok(Value::Form(short)), |number| self.rational(&number))
+        self.shorts.as_number(short).map_or(Ok(Value::Form(short.into())), |number| self.rational(&number))
     }
 
     /// `None` unless it is a form or a dyadic number.
     pub fn as_short(&mut self, value: Value) -> Result<Option<Short>> {
-        if let Value::Form(short) = value {
-            return Ok(Some(short));
+        if let Value::Form(form) = value {
+            return Ok(Some(form.into()));
         }
         Ok(self.as_rational(value).and_then(|number| self.shorts.number(&number)))
     }

@@ -167,7 +167,7 @@ pub fn number(Given { ev, .. }: &mut Given, text: String) -> Result<Rational> {
 
 pub fn text(Given { ev, .. }: &mut Given, number: Value) -> Result<String> {
     if let Value::Form(form) = number {
-        return ev.form_as_text(form);
+        return ev.form_as_text(form.into());
     }
     let hint = match number.sort() {
         Sort::Number => return ev.source(number),
