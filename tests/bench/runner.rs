@@ -29,8 +29,8 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const HEADER: &str = "\
 Times are the processor's, and for two threads and for a keystroke the clock's.
 
-| row                    | against                |  time, s |  its, s |  ratio |     MiB | its MiB |  ratio |
-| ---------------------- | ---------------------- | -------: | ------: | -----: | ------: | ------: | -----: |";
+| row                       | against                |  time, s |  its, s |  ratio |     MiB | its MiB |  ratio |
+| ------------------------- | ---------------------- | -------: | ------: | -----: | ------: | ------: | -----: |";
 
 fn main() -> ExitCode {
     let (options, filters): (Vec<_>, Vec<_>) = env::args().skip(1).partition(|word| word.starts_with('-'));
@@ -65,7 +65,7 @@ fn main() -> ExitCode {
             status = ExitCode::FAILURE;
             format!("FAILED: {complaint}")
         });
-        println!("| {:22} | {:22} | {cells} |", row.name, row.against.label());
+        println!("| {:25} | {:22} | {cells} |", row.name, row.against.label());
     }
     status
 }

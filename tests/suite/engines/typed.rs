@@ -120,6 +120,7 @@ fn the_tests_of_long_loops_are_made_for_many_turns_at_once() {
         r#"move self(put(row, i, "«.|o»")) for i in «0|1|3»..<len(row)«| - 1| - 2» if row[i] == "x" and row[i «+ 1|- 1|+ 2»] «==|!=» ".""#,
         r#"move self(put(row, i, ".")) for i in 0..<len(row) with c = row[i], j = i + # if c == "o" and j < len(row) if row[j] == ".""#,
         r#"move self(put(row, i, ".")) for i in 0..<len(row) - 1 if row[i] == "x" and (i == 0 or row[i - 1] == "." or i > 15)"#,
+        r#"move self(put(row, i, ".")) for i in 1..<len(row) with c = row[i] if c != "." and not (row[i - 1] «<|<=|>|>=» "o" or c == "o")"#,
         r#"move self(row[..<first(i for i in 0..<len(row) if row[i] != ".")]) if any(c != "." for c in row)"#,
     ];
     let plans = assert_agree(&heads, &lines, &[r#"g("..x...xo......x.xx.o..")"#, r#"g(".x..x.ox..")"#]);
