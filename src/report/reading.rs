@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Cause, Result};
 use crate::render::sheet::Cell;
-use crate::report::appraisal::compact;
+use crate::report::appraisal::{compact, kept_value};
 use crate::report::detail::Detail;
 use crate::report::infinity;
 use crate::solve::{Exits, Measure, Measured, Solving};
@@ -33,8 +33,7 @@ pub fn reading(solving: &mut Solving, position: Value, measure: Measure) -> Resu
             unless_cyclic(solving, position, |solving| solving.winner(position, play).map(Reading::from))
         }),
         Measure::Canonical => unless_cyclic(solving, position, |solving| {
-            let value = solving.short(position).and_then(|short| solving.heap.short_value(short))?;
-            solving.heap.keep(value).map(Reading::Value)
+            solving.short(position).and_then(|short| kept_value(solving, short)).map(Reading::Value)
         }),
         _ => impartial(solving),
     }

@@ -171,12 +171,8 @@ impl Appraised {
 }
 
 fn some_win(solving: &mut Solving, position: Value, player: Player) -> Result<Option<Value>> {
-    for option in solving.options_of(position, player)? {
-        if !solving.wins_first(option, player.other(), Play::Normal)? {
-            return Ok(Some(option));
-        }
-    }
-    Ok(None)
+    let options = solving.options_of(position, player)?;
+    solving.first_win(&options, player, Play::Normal)
 }
 
 impl Report for Appraised {

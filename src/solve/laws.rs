@@ -7,7 +7,6 @@ use super::{Solver, Solving};
 use crate::diagnostic::{Fault, Reason, Result};
 use crate::eval::Evaluator;
 use crate::theory::exact::Whole;
-use crate::theory::partizan::Short;
 use crate::theory::values::{Law, Length, Nimber, Outcome, Tameness};
 use crate::theory::{Compound, Play};
 use crate::value::{Copies, Node, Slice, Value};
@@ -131,14 +130,12 @@ impl Solving<'_> {
         }
         let mut terms = vec![];
         if pieces.kind() == Compound::Disjunctive {
-            for Copies { piece, count } in self.heap.copies(pieces).collect::<Vec<_>>() {
-                let value = match self.entry(piece, Measure::Canonical)? {
-                    Found::Known(value) => Short::from(value),
-                    other => return self.limits.tick(pieces.len() as u64).map(|()| Some(other)),
-                };
-                let Evaluator { heap, limits, .. } = &mut *self.evaluator;
+            let listed = self.add_pieces(pieces, Measure::Canonical, |solving, total, value, count| {
+                let (Evaluator { heap, limits, .. }, value) = (&mut *solving.evaluator, value.into());
                 terms.push(if count.is_one() { value } else { heap.shorts.times(&count, value, limits)? });
-            }
+                Ok(total)
+            })?;
+            let Some(Found::Known(_)) = listed else { return Ok(listed) };
         } else {
             self.refuse_partizan(pieces.kind(), self.heap.items(pieces))?;
             let grundy = match self.look_up(Value::Compound(pieces), Measure::Grundy(Play::Normal))? {
@@ -159,7 +156,7 @@ impl Solving<'_> {
         &mut self,
         pieces: Slice,
         measure: Measure,
-        add: impl Fn(&mut Self, Encoded, Encoded, Whole) -> Result<Encoded>,
+        mut add: impl FnMut(&mut Self, Encoded, Encoded, Whole) -> Result<Encoded>,
     ) -> Result<Option<Found>> {
         let mut total = Encoded::default();
         for Copies { piece, count } in self.heap.copies(pieces).collect::<Vec<_>>() {

@@ -102,6 +102,16 @@ impl Solving<'_> {
         Ok(winning)
     }
 
+    /// The first of the player's options here after which the opponent, moving first, loses.
+    pub fn first_win(&mut self, options: &[Value], player: Player, play: Play) -> Result<Option<Value>> {
+        for &option in options {
+            if !self.wins_first(option, player.other(), play)? {
+                return Ok(Some(option));
+            }
+        }
+        Ok(None)
+    }
+
     /// The first option that no other beats in value and that wins if any does, unless the player has none.
     pub fn best_of(&mut self, position: Value, player: Player) -> Result<Option<Value>> {
         let options = self.options_of(position, player)?;

@@ -35,12 +35,10 @@ fn partizan(solving: &mut Solving, position: Value, player: Player, play: Play) 
     };
     let best = if play == Play::Normal { solving.within_share(SHARE, best)?.known() } else { None };
     let options: Vec<_> = best.into_iter().chain(solving.options_of(position, player)?).collect();
-    if solving.wins_first(position, player, play)? {
-        for &option in &options {
-            if !solving.wins_first(option, player.other(), play)? {
-                return Ok(Some(option));
-            }
-        }
+    if solving.wins_first(position, player, play)?
+        && let found @ Some(_) = solving.first_win(&options, player, play)?
+    {
+        return Ok(found);
     }
     Ok(options.first().copied())
 }

@@ -8,7 +8,7 @@ use crate::diagnostic::Span;
 use crate::ir::{Definition, Rule};
 use crate::solve::Solving;
 use crate::solve::attempt::{Attempt, unfit};
-use crate::solve::unknowns::{Diagram, Letters, Reader, Split, States, Unknown};
+use crate::solve::unknowns::{Diagram, Letters, MAY_FAIL, Reader, Split, States, Unknown, barred_at};
 use crate::theory::Player;
 use crate::value::{RulesetId, Value};
 
@@ -103,7 +103,7 @@ impl Surveyor<'_> {
     }
 
     fn letter(&mut self, reader: &Reader, text: Value) -> Attempt<usize> {
-        let Value::Text(text) = text else { return unfit("may be an error") };
+        let Value::Text(text) = text else { return unfit(MAY_FAIL) };
         Ok(self.alphabet.insert_full(reader.solving.heap.items(text)[0]).0)
     }
 
@@ -139,7 +139,7 @@ impl Surveyor<'_> {
         let Some(bars) = reader.diagrams.bars(reach) else {
             return unfit("asks about several cells together");
         };
-        let barred = |cell| bars.binary_search_by_key(&cell, |bar| bar.0).map_or(0, |place| bars[place].1);
+        let barred = |cell| barred_at(&bars, cell);
         let mut cells =
             Vec::from_iter(bars.iter().map(|&(cell, barred)| Use { cell, barred, written: None }));
         for &(cell, after) in changed {

@@ -126,11 +126,11 @@ impl Coder {
         let [first, count, step] = [&range.first, &range.count, &range.step].map(|term| self.code(term));
         let (steps, body) = body.opened();
         // A turn has an effect only if it passes its `if`, or else if it ends the loop.
-        let (test, body, matters) = match body {
-            Term::If(parts) if let [test, rest, Term::Word(1)] = &**parts => (test, rest, test.clone()),
-            _ => (&Term::TRUE, body, body.clone().negated()),
+        let (test, body, (telling, truth)) = match body {
+            Term::If(parts) if let [test, rest, Term::Word(1)] = &**parts => (test, rest, (test, true)),
+            _ => (&Term::TRUE, body, (body, false)),
         };
-        let sieve = Sieve::new(each, &matters, &mut |word| self.constant(word));
+        let sieve = Sieve::new(each, telling, truth, &mut |word| self.constant(word));
         self.vector_loops += usize::from(sieve.is_some());
         let outer = std::mem::replace(&mut self.enclosing, register);
         let (steps, test, body) = (self.steps(steps), self.code(test), self.code(body));

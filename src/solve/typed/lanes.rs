@@ -122,10 +122,19 @@ impl VectorLoop {
 }
 
 impl Sieve {
-    /// For the test that follows the steps of a loop's body. Lane by lane it would be slower than the loop.
-    pub fn new(each: &Loop, test: &Term, constant: &mut dyn FnMut(Word) -> Register) -> Option<Self> {
+    /// For the turns at which the test after the steps of the loop's body is this truth value. Lane by lane it would be
+    /// slower than the loop.
+    pub fn new(
+        each: &Loop,
+        test: &Term,
+        truth: bool,
+        constant: &mut dyn FnMut(Word) -> Register,
+    ) -> Option<Self> {
         let (mut builder, mut program) = (Builder::new(each, constant)?, Program::default());
-        let test = builder.bind(each.body.opened().0).and_then(|()| builder.value(test))?;
+        let mut test = builder.bind(each.body.opened().0).and_then(|()| builder.value(test))?;
+        if !truth {
+            test = builder.value(&Term::TRUE).and_then(|one| builder.add(Step::Xor(test, one)))?;
+        }
         (0..).zip(&builder.steps).for_each(|(number, &step)| program.push(number, step));
         builder.steps.iter().all(|step| !matches!(step, Step::Other(..))).then_some(Self { program, test })
     }

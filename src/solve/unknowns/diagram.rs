@@ -31,6 +31,11 @@ enum Vertex {
 /// A set of one cell's states, a bit each.
 pub type States = u64;
 
+/// The states of one cell among those that [`Diagrams::bars`] gives.
+pub fn barred_at(bars: &[(usize, States)], cell: usize) -> States {
+    bars.binary_search_by_key(&cell, |bar| bar.0).map_or(0, |place| bars[place].1)
+}
+
 pub struct Diagrams {
     vertices: IndexSet<Vertex, FxBuildHasher>,
     /// For each vertex, whether all its leaves are truth values.

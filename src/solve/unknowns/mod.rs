@@ -11,6 +11,6 @@ mod parts;
 mod reader;
 mod unknown;
 
-pub use self::diagram::{Diagram, Diagrams, States};
-pub use self::reader::Reader;
+pub use self::diagram::{Diagram, Diagrams, States, barred_at};
+pub use self::reader::{MAY_FAIL, Reader};
 pub use self::unknown::{Letters, Split, Unknown, are_connected};

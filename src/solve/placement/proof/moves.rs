@@ -7,7 +7,7 @@ use super::layout::{Holding, Layout};
 use crate::ir::{Definition, Rule};
 use crate::solve::Solving;
 use crate::solve::attempt::{Attempt, unfit};
-use crate::solve::unknowns::{Diagram, Reader, Split, States, Unknown};
+use crate::solve::unknowns::{Diagram, Reader, Split, States, Unknown, barred_at};
 use crate::theory::Player;
 use crate::value::{RulesetId, Value};
 
@@ -90,8 +90,7 @@ impl Placings {
         let mut changes = vec![];
         for (cell, after) in self.changed_cells(reader, layout, contents, arguments)? {
             let (spot, mut first) = (&layout.cells[cell], None);
-            let barred =
-                |cell| barred.binary_search_by_key(&cell, |bar| bar.0).map_or(0, |place| barred[place].1);
+            let barred = |cell| barred_at(&barred, cell);
             for before in (0..spot.states.len()).filter(|state| barred(cell) >> state & 1 == 0) {
                 let values = reader
                     .diagrams
